@@ -1,0 +1,1 @@
+hqlc_layer(analyzer ABOVE grammar)

@@ -1,0 +1,12 @@
+/* Every limit on size and nesting. Each lies far above real use; docs/limits.md lists them. */
+#pragma once
+
+/* Spans hold 32-bit offsets. */
+#define LIMIT_SOURCE_BYTES (1U << 30)
+
+/* The stack of a worker thread, and the part of any stack kept free for libraries. */
+#define LIMIT_STACK_BYTES (64U << 20)
+#define LIMIT_STACK_RESERVE_BYTES (512U << 10)
+
+/* Diagnostics kept for one statement. */
+#define LIMIT_STATEMENT_DIAGNOSTICS 1000

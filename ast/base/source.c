@@ -1,0 +1,120 @@
+/* Maps spans back through derived texts to lines and columns. */
+#include "ast/base/source.h"
+
+SourceId source_add_file(Sources *sources, const char *path, Str text)
+{
+    vec_push(sources->arena, &sources->all, (Source){.path = path, .text = text});
+    return sources->all.count;
+}
+
+SourceId source_add_derived(Sources *sources, Str text, SourcePieces pieces)
+{
+    vec_push(sources->arena, &sources->all, (Source){.text = text, .pieces = pieces});
+    return sources->all.count;
+}
+
+const Source *source_get(const Sources *sources, SourceId id)
+{
+    return &sources->all.items[id - 1];
+}
+
+Str span_text(const Sources *sources, Span span)
+{
+    if (!span.source)
+        return STR("");
+    return str_slice(source_get(sources, span.source)->text, span.start, span.end);
+}
+
+/* The index of the last item that starts at or before the offset. Items begin with their start. */
+static uint32_t last_starting_by(const void *items, uint32_t count, size_t size, uint32_t offset)
+{
+    uint32_t low = 0, high = count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (*(const uint32_t *)((const char *)items + middle * size) <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static const SourcePiece *piece_at(const Source *source, uint32_t offset)
+{
+    const SourcePieces *pieces = &source->pieces;
+    return &pieces->items[last_starting_by(pieces->items, pieces->count, sizeof(SourcePiece),
+                                           offset)];
+}
+
+static uint32_t origin_offset(const SourcePiece *piece, uint32_t offset)
+{
+    uint32_t mapped = piece->origin.start + (offset - piece->start);
+    return mapped < piece->origin.end ? mapped : piece->origin.end;
+}
+
+static Span span_in_origin(const Source *source, Span span, bool *exact)
+{
+    if (!source->pieces.count)
+        return (Span){0};
+    const SourcePiece *first = piece_at(source, span.start);
+    const SourcePiece *last = span.end > span.start ? piece_at(source, span.end - 1) : first;
+    *exact &= first == last && first->verbatim;
+    Span origin = first->origin;
+    if (first->verbatim)
+        origin.start = origin_offset(first, span.start);
+    if (last->origin.source == origin.source)
+        origin.end = last->verbatim ? origin_offset(last, span.end) : last->origin.end;
+    if (origin.end < origin.start)
+        origin.end = origin.start;
+    return origin;
+}
+
+static void index_lines(Arena *arena, Source *source)
+{
+    Str text = source->text;
+    vec_push(arena, &source->line_starts, str_starts_with(text, STR("\xEF\xBB\xBF")) ? 3 : 0);
+    for (uint32_t at = 0; at < text.length; at++) {
+        char c = text.data[at];
+        if (c == '\n' || (c == '\r' && (at + 1 == text.length || text.data[at + 1] != '\n')))
+            vec_push(arena, &source->line_starts, at + 1);
+    }
+}
+
+static void find_position(const Source *source, uint32_t offset, uint32_t *line, uint32_t *column)
+{
+    const uint32_t *starts = source->line_starts.items;
+    uint32_t index = last_starting_by(starts, source->line_starts.count, sizeof *starts, offset);
+    *line = index + 1;
+    *column = 1;
+    for (uint32_t at = starts[index]; at < offset; at++)
+        *column += (source->text.data[at] & 0xC0) != 0x80;
+}
+
+static Str line_text(const Source *source, uint32_t line)
+{
+    const uint32_t *starts = source->line_starts.items;
+    size_t start = starts[line - 1];
+    size_t end = line < source->line_starts.count ? starts[line] : source->text.length;
+    while (end > start &&
+           (source->text.data[end - 1] == '\n' || source->text.data[end - 1] == '\r'))
+        end--;
+    return str_slice(source->text, start, end);
+}
+
+Location span_locate(Sources *sources, Span span)
+{
+    bool exact = true;
+    while (span.source && !source_get(sources, span.source)->path)
+        span = span_in_origin(source_get(sources, span.source), span, &exact);
+    if (!span.source)
+        return (Location){0};
+
+    Source *source = &sources->all.items[span.source - 1];
+    if (!source->line_starts.count)
+        index_lines(sources->arena, source);
+    Location location = {.path = source->path, .span = span, .exact = exact};
+    find_position(source, span.start, &location.line, &location.column);
+    find_position(source, span.end, &location.end_line, &location.end_column);
+    location.line_text = line_text(source, location.line);
+    return location;
+}

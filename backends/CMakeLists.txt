@@ -1,0 +1,2 @@
+hqlc_layer(backends ABOVE optimizer)
+hqlc_link(backends jansson)

@@ -1,0 +1,1 @@
+hqlc_layer(grammar ABOVE ast)

@@ -1,0 +1,16 @@
+pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE hqlc_cmd PkgConfig::criterion)
+add_test(NAME unit COMMAND unit_tests)
+
+add_executable(run_cases support/run_cases.c)
+target_link_libraries(run_cases PRIVATE hqlc_ast)
+file(GLOB_RECURSE cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cases/*.test)
+foreach(case ${cases})
+    add_test(NAME ${case} COMMAND run_cases ${CMAKE_CURRENT_SOURCE_DIR}/${case})
+    set_tests_properties(${case} PROPERTIES TIMEOUT 600)
+endforeach()
+target_compile_definitions(run_cases PRIVATE HQLC_BINARY_DIR="${PROJECT_BINARY_DIR}"
+                                             HQLC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
