@@ -30,5 +30,5 @@ static inline void *vec_enlarge(Arena *arena, void *items, uint32_t count, uint3
 
 /* Declares `item` as a pointer to each element in turn. `vec` is the vector, not a pointer. */
 #define VEC_FOREACH(item, vec)                                                                     \
-    for (__typeof__((vec).items)(item) = (vec).items;                                              \
+    for (__typeof__((vec).items[0]) *(item) = (vec).items;                                         \
          (item) && (item) < (vec).items + (vec).count; (item)++)
