@@ -1,0 +1,105 @@
+/* The databases, tables and other named things that one session sees (cx->catalog): its own
+ * changes over a frozen snapshot, which other threads may be reading. */
+#pragma once
+
+#include "analyzer/catalog/table.h"
+
+typedef struct Database {
+    Name name;
+    Str comment, location, managed_location, owner, owner_kind;
+    Name connector; /* a remote database's; its tables are open */
+    Properties properties;
+    bool open;     /* not defined here, so it may hold any table */
+    bool presumed; /* as for a table */
+} Database;
+
+typedef enum {
+    OBJECT_MACRO,
+    OBJECT_FUNCTION, /* named "f" if temporary, else "database.f" */
+    OBJECT_ROLE,
+    OBJECT_GRANT,
+    OBJECT_INDEX,
+    OBJECT_CONNECTOR,
+    OBJECT_RESOURCE_PLAN,
+    OBJECT_POOL,
+    OBJECT_TRIGGER,
+    OBJECT_MAPPING,
+    OBJECT_SCHEDULED_QUERY,
+    OBJECT_PREPARED_STATEMENT,
+    OBJECT_CONSTRAINT, /* the names in use in a database */
+    OBJECT_LOCK,
+    OBJECT_RESOURCE, /* ADD JAR, FILE and ARCHIVE */
+    OBJECT_EXPORT,   /* named by its path */
+    OBJECT_KIND_COUNT
+} ObjectKind;
+
+/* Anything named that is neither a database nor a table. */
+typedef struct CatalogObject {
+    ObjectKind kind;
+    Str name;
+    Str text;                /* a macro's body, a function's class, a prepared query */
+    TableColumns parameters; /* a macro's */
+    Properties properties;
+    const Table *table; /* what was exported */
+    bool temporary;
+    Origin origin;
+} CatalogObject;
+
+/* Finds what other scripts define, after the snapshots. Results must be frozen and outlive the
+ * session. Called from many threads. */
+typedef struct CatalogResolver {
+    const Table *(*find_table)(void *data, Name full_name);
+    const Database *(*find_database)(void *data, Name name);
+    const CatalogObject *(*find_object)(void *data, ObjectKind kind, Str name);
+    void *data;
+} CatalogResolver;
+
+typedef struct Catalog {
+    /* These are inherited from the snapshot, and may be set before the first statement. */
+    Name current_database;
+    bool open_world; /* what is defined nowhere is open, and so are all partition lists */
+    bool presumes;   /* what this session defines is `presumed` */
+    CatalogResolver resolver;
+
+    Overlay databases;        /* Database by name */
+    Overlay tables;           /* Table by full name; `own` holds what this session changed */
+    Overlay temporary_tables; /* likewise; they hide the others */
+    Overlay objects[OBJECT_KIND_COUNT];
+} Catalog;
+
+/* Gives the context its catalog, over `base` (NULL: an empty `default` database). From then on the
+ * base must not change, and must outlive the context. */
+void catalog_attach(Ctx *cx, const Catalog *base);
+
+/* A name as a statement wrote it. */
+typedef struct TableName {
+    Name database; /* absent: the current one */
+    Name name;
+    Span span;
+    bool has_variable; /* a part of it is a variable with no value */
+} TableName;
+
+/* The table that a statement reads or writes: temporary tables first, an `undefined` stand-in
+ * where the catalog cannot know, else error 10001 with the nearest name, and NULL. */
+const Table *catalog_resolve_table(Ctx *cx, TableName name);
+/* The same, but silent. */
+const Table *catalog_lookup_table(Ctx *cx, TableName name);
+
+/* These find only what is defined, and report nothing. An absent database is the current one. */
+const Table *catalog_find_table(Ctx *cx, Name database, Name name);
+const Table *catalog_find_permanent_table(const Ctx *cx, Name full_name);
+const Database *catalog_find_database(const Ctx *cx, Name name);
+const CatalogObject *catalog_find_object(const Ctx *cx, ObjectKind kind, Str name);
+const CatalogObject *catalog_find_macro(const Ctx *cx, Name name);
+/* A function from a jar, called as `f` or `database.f`. */
+const CatalogObject *catalog_find_function(Ctx *cx, Name name);
+
+typedef VEC(const Table *) Tables;
+/* In order of their names, temporary ones included. An absent database is all of them. */
+Tables catalog_list_tables(Ctx *cx, Name database);
+
+Name table_full_name(Arena *arena, Name database, Name name);
+/* A table with a name and nothing else, in the statement arena. */
+Table *table_new(Ctx *cx, Name database, Name name);
+Table *table_new_undefined(Ctx *cx, Name database, Name name);
+Origin origin_of(Ctx *cx, Span span);

@@ -1,0 +1,23 @@
+/* A map that lies over a frozen one: reads fall through, writes and removals stay on top. This is
+ * how many sessions share one catalog and one set of settings without copies or locks. */
+#pragma once
+
+#include "ast/base/map.h"
+
+/* Zero is empty. */
+typedef struct Overlay {
+    const struct Overlay *base; /* must not change while this one is in use */
+    Map own;                    /* a NULL value hides the base's */
+    uint32_t count;             /* of visible entries */
+} Overlay;
+
+typedef VEC(MapEntry) OverlayEntries;
+
+Overlay overlay_on(const Overlay *base);
+/* The topmost entry, whose value is NULL if it was removed; NULL if the key was never put. */
+const MapEntry *overlay_find(const Overlay *overlay, Str key, uint32_t hash);
+const void *overlay_get(const Overlay *overlay, Str key);
+/* Copies a new key into the arena and borrows the value. NULL removes. */
+void overlay_put(Arena *arena, Overlay *overlay, Str key, const void *value);
+/* The visible entries in byte order of their keys. */
+OverlayEntries overlay_list(Arena *arena, const Overlay *overlay);
