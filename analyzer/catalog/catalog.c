@@ -20,7 +20,7 @@ void catalog_attach(Ctx *cx, const Catalog *base)
     catalog->databases = overlay_on(&base->databases);
     catalog->tables = overlay_on(&base->tables);
     catalog->temporary_tables = overlay_on(&base->temporary_tables);
-    for (int kind = 0; kind < OBJECT_KIND_COUNT; kind++)
+    for (int kind = 0; kind < CATALOG_KIND_COUNT; kind++)
         catalog->objects[kind] = overlay_on(&base->objects[kind]);
 }
 
@@ -143,7 +143,7 @@ const Table *catalog_resolve_table(Ctx *cx, TableName name)
     return NULL;
 }
 
-const CatalogObject *catalog_find_object(const Ctx *cx, ObjectKind kind, Str name)
+const CatalogObject *catalog_find_object(const Ctx *cx, CatalogKind kind, Str name)
 {
     const Catalog *catalog = cx->catalog;
     const MapEntry *entry = overlay_find(&catalog->objects[kind], name, (uint32_t)str_hash(name));
@@ -155,16 +155,16 @@ const CatalogObject *catalog_find_object(const Ctx *cx, ObjectKind kind, Str nam
 
 const CatalogObject *catalog_find_macro(const Ctx *cx, Name name)
 {
-    return catalog_find_object(cx, OBJECT_MACRO, name_str(name));
+    return catalog_find_object(cx, CATALOG_MACRO, name_str(name));
 }
 
 const CatalogObject *catalog_find_function(Ctx *cx, Name name)
 {
-    const CatalogObject *function = catalog_find_object(cx, OBJECT_FUNCTION, name_str(name));
+    const CatalogObject *function = catalog_find_object(cx, CATALOG_FUNCTION, name_str(name));
     if (function || strchr(name.text, '.'))
         return function;
     Name full_name = table_full_name(cx->arena, cx->catalog->current_database, name);
-    return catalog_find_object(cx, OBJECT_FUNCTION, name_str(full_name));
+    return catalog_find_object(cx, CATALOG_FUNCTION, name_str(full_name));
 }
 
 Tables catalog_list_tables(Ctx *cx, Name database)

@@ -14,28 +14,28 @@ typedef struct Database {
 } Database;
 
 typedef enum {
-    OBJECT_MACRO,
-    OBJECT_FUNCTION, /* named "f" if temporary, else "database.f" */
-    OBJECT_ROLE,
-    OBJECT_GRANT,
-    OBJECT_INDEX,
-    OBJECT_CONNECTOR,
-    OBJECT_RESOURCE_PLAN,
-    OBJECT_POOL,
-    OBJECT_TRIGGER,
-    OBJECT_MAPPING,
-    OBJECT_SCHEDULED_QUERY,
-    OBJECT_PREPARED_STATEMENT,
-    OBJECT_CONSTRAINT, /* the names in use in a database */
-    OBJECT_LOCK,
-    OBJECT_RESOURCE, /* ADD JAR, FILE and ARCHIVE */
-    OBJECT_EXPORT,   /* named by its path */
-    OBJECT_KIND_COUNT
-} ObjectKind;
+    CATALOG_MACRO,
+    CATALOG_FUNCTION, /* named "f" if temporary, else "database.f" */
+    CATALOG_ROLE,
+    CATALOG_GRANT,
+    CATALOG_INDEX,
+    CATALOG_CONNECTOR,
+    CATALOG_RESOURCE_PLAN,
+    CATALOG_POOL,
+    CATALOG_TRIGGER,
+    CATALOG_MAPPING,
+    CATALOG_SCHEDULED_QUERY,
+    CATALOG_PREPARED_STATEMENT,
+    CATALOG_CONSTRAINT, /* the names in use in a database */
+    CATALOG_LOCK,
+    CATALOG_RESOURCE, /* ADD JAR, FILE and ARCHIVE */
+    CATALOG_EXPORT,   /* named by its path */
+    CATALOG_KIND_COUNT
+} CatalogKind;
 
 /* Anything named that is neither a database nor a table. */
 typedef struct CatalogObject {
-    ObjectKind kind;
+    CatalogKind kind;
     Str name;
     Str text;                /* a macro's body, a function's class, a prepared query */
     TableColumns parameters; /* a macro's */
@@ -50,7 +50,7 @@ typedef struct CatalogObject {
 typedef struct CatalogResolver {
     const Table *(*find_table)(void *data, Name full_name);
     const Database *(*find_database)(void *data, Name name);
-    const CatalogObject *(*find_object)(void *data, ObjectKind kind, Str name);
+    const CatalogObject *(*find_object)(void *data, CatalogKind kind, Str name);
     void *data;
 } CatalogResolver;
 
@@ -64,7 +64,7 @@ typedef struct Catalog {
     Overlay databases;        /* Database by name */
     Overlay tables;           /* Table by full name; `own` holds what this session changed */
     Overlay temporary_tables; /* likewise; they hide the others */
-    Overlay objects[OBJECT_KIND_COUNT];
+    Overlay objects[CATALOG_KIND_COUNT];
 } Catalog;
 
 /* Gives the context its catalog, over `base` (NULL: an empty `default` database). From then on the
@@ -89,7 +89,7 @@ const Table *catalog_lookup_table(Ctx *cx, TableName name);
 const Table *catalog_find_table(Ctx *cx, Name database, Name name);
 const Table *catalog_find_permanent_table(const Ctx *cx, Name full_name);
 const Database *catalog_find_database(const Ctx *cx, Name name);
-const CatalogObject *catalog_find_object(const Ctx *cx, ObjectKind kind, Str name);
+const CatalogObject *catalog_find_object(const Ctx *cx, CatalogKind kind, Str name);
 const CatalogObject *catalog_find_macro(const Ctx *cx, Name name);
 /* A function from a jar, called as `f` or `database.f`. */
 const CatalogObject *catalog_find_function(Ctx *cx, Name name);
