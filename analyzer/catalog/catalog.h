@@ -19,6 +19,7 @@ typedef enum {
     CATALOG_ROLE,
     CATALOG_GRANT,
     CATALOG_INDEX,
+    CATALOG_CATALOG,
     CATALOG_CONNECTOR,
     CATALOG_RESOURCE_PLAN,
     CATALOG_POOL,
@@ -42,6 +43,7 @@ typedef struct CatalogObject {
     Properties properties;
     const Table *table; /* what was exported */
     bool temporary;
+    bool presumed; /* as for a table */
     Origin origin;
 } CatalogObject;
 

@@ -116,6 +116,7 @@ typedef struct Partition {
     BasicStats stats;
     Overlay column_stats;
     bool archived;
+    const struct Catalog *writer; /* the only catalog that may change it in place */
 } Partition;
 typedef VEC(const Partition *) Partitions;
 

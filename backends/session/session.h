@@ -1,0 +1,72 @@
+/* The one way from a script's text to its statements' outcomes. A session reads each statement,
+ * compiles it against its own settings and catalog, tells a listener, and applies what it changes.
+ */
+#pragma once
+
+#include "analyzer/catalog/change.h"
+#include "analyzer/catalog/settings.h"
+#include "ast/ast.h"
+
+typedef enum {
+    SESSION_PARSE,   /* only SET and `source` take effect */
+    SESSION_DEFINE,  /* DDL too; queries and inserts are not even parsed, and have no outcome */
+    SESSION_COMPILE, /* everything compiles and changes the catalog; no data is touched */
+    SESSION_RUN,     /* the executor does each statement's work before the catalog changes */
+} SessionMode;
+
+/* All of it lives in the statement arena, as do the diagnostics, in cx->diags. */
+typedef struct Outcome {
+    Span span;
+    bool ok;
+    double ms;
+    const Ast *statement;      /* NULL if it did not parse */
+    const AstExplain *explain; /* if the statement is an EXPLAIN; the rest is of what it explains */
+    const struct Statement *bound;     /* if rows are read or written, and that compiled */
+    const struct Optimized *optimized; /* likewise */
+    const struct DdlResult *ddl;       /* for DDL and utility statements that compiled */
+    CatalogChange change;
+    const struct ResultSet *result; /* from the executor */
+} Outcome;
+
+typedef struct Session Session;
+
+typedef struct SessionConfig {
+    SessionMode mode;
+    bool stop_at_error;
+    /* If given, `source` reads nothing outside this folder, which is a canonical path. */
+    const char *confined_to;
+    /* Called for each statement, under ctx_protect, with the catalog still as it compiled against
+     * (in `run`: as it left it). May add diagnostics. May be NULL. */
+    void (*listen)(void *data, Session *session, const Outcome *outcome);
+    /* For SESSION_RUN. Applies the outcome's change itself; reports and returns false on failure.
+     */
+    bool (*execute)(void *data, Session *session, Outcome *outcome);
+    void *data;
+} SessionConfig;
+
+struct Session {
+    Ctx cx;
+    SessionConfig config;
+    uint32_t statements, failures;
+    bool stopped;      /* by quit, or by an error under stop_at_error */
+    bool is_preparing; /* it is reading the -i files */
+    Buf out, err;      /* for the listener to write to; the driver takes the text away */
+
+    unsigned source_depth;
+    bool leaves_sources; /* `source` went too deep: no sourced file goes on */
+    bool in_transaction;
+    Arena output_memory;
+};
+
+/* Starts from the state that `base` has reached, or from Hive's defaults if it is NULL. The base
+ * must then stay unchanged and open. A session must not move. False if memory ran out. */
+bool session_open(Session *session, HiveVersions version, const Session *base,
+                  const SessionConfig *config);
+void session_close(Session *session);
+
+/* Goes through a text that was added to session->cx.sources. */
+void session_run_source(Session *session, SourceId source);
+/* Adds the text, which it borrows, under that path and goes through it. */
+void session_run_text(Session *session, const char *path, Str text);
+/* Returns 0, or an errno value if the file cannot be read. "-" is standard input. */
+int session_run_file(Session *session, const char *path);
