@@ -30,3 +30,7 @@ typedef enum {
 /* INTERVAL '…' unit. For INTERVAL (expression) unit, call FN_INTERVAL with the IntervalOf as a
  * constant int and then the expression. */
 bool literal_interval(Ctx *cx, IntervalOf unit, Str text, Span span, Literal *literal);
+
+/* The same without a report. */
+const Type *interval_type(IntervalOf unit);
+bool interval_parse(IntervalOf unit, Str text, Value *value);

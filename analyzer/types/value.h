@@ -69,6 +69,21 @@ static inline bool value_is_true(Value value)
     return !value.is_null && value.integer;
 }
 
+/* The type of one item of a complex value's list. */
+static inline const Type *value_item_type(const Type *type, ValueList list, size_t index)
+{
+    if (type->kind == TYPE_UNION)
+        return index ? type->fields[list.items[0].integer].type : T_TINYINT;
+    return type->fields[index % type->field_count].type;
+}
+
+#define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline int real_compare(double a, double b)
+{
+    return a < b ? -1 : a > b ? 1 : (__builtin_isnan(a) != 0) - (__builtin_isnan(b) != 0);
+}
+
 /* The order of sorting: NULL first, NaN last, and the two zeros equal. Gives -1, 0 or 1. */
 int value_compare(const Type *type, Value a, Value b);
 /* The equality of grouping: NULL equals NULL. */

@@ -10,3 +10,8 @@
 
 /* Diagnostics kept for one statement. */
 #define LIMIT_STATEMENT_DIAGNOSTICS 1000
+
+/* Nesting of a type given as text. */
+#define LIMIT_TYPE_DEPTH 1000
+/* A string or array that a function builds from a count, as repeat() does: Java's own limit. */
+#define LIMIT_VALUE_BYTES 2147483647

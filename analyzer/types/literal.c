@@ -1,0 +1,147 @@
+/* The types of literals. */
+#include "analyzer/types/literal.h"
+
+#include <sys/param.h>
+
+#include "analyzer/types/decimal.h"
+#include "analyzer/types/number_text.h"
+#include "analyzer/types/zone.h"
+
+static bool read_integer(const Type *type, Str text, Literal *literal)
+{
+    *literal = (Literal){.type = type};
+    return !memchr(text.data, '.', text.length) &&
+           integer_parse(type->kind, text, &literal->value.integer);
+}
+
+static bool read_real(const Type *type, Str text, Literal *literal)
+{
+    *literal = (Literal){.type = type};
+    return real_parse(text, type->kind == TYPE_FLOAT, &literal->value.real);
+}
+
+static bool read_decimal(Str text, Literal *literal)
+{
+    Decimal number;
+    if (!decimal_parse(text, &number)) {
+        *literal = (Literal){type_decimal(1, 0), NULL_VALUE};
+        return false;
+    }
+    int precision = MAX(MAX(decimal_digit_count(number.digits), number.scale), 1);
+    *literal = (Literal){type_decimal(precision, number.scale), value_wide(number.digits)};
+    return true;
+}
+
+/* The narrowest of int, bigint, decimal and double. An exponent makes a double. */
+static bool read_plain(Str text, Literal *literal)
+{
+    bool has_exponent = memchr(text.data, 'e', text.length) || memchr(text.data, 'E', text.length);
+    return read_integer(T_INT, text, literal) || read_integer(T_BIGINT, text, literal) ||
+           (!has_exponent && read_decimal(text, literal)) || read_real(T_DOUBLE, text, literal);
+}
+
+bool literal_number(Ctx *cx, Str text, Span span, Literal *literal)
+{
+    Str body = {text.data, text.length - 1};
+    char suffix = ascii_lower(text.data[body.length]);
+    bool valid;
+    if (suffix == 'd' && body.length && ascii_lower(body.data[body.length - 1]) == 'b') {
+        /* One that is too long is NULL, and no error. */
+        read_decimal(str_slice(body, 0, body.length - 1), literal);
+        return true;
+    }
+    if (suffix == 'd' || suffix == 'f')
+        valid = read_real(suffix == 'd' ? T_DOUBLE : T_FLOAT, body, literal);
+    else if (is_letter(suffix))
+        valid = read_integer(suffix == 'y'   ? T_TINYINT
+                             : suffix == 's' ? T_SMALLINT
+                                             : T_BIGINT,
+                             body, literal);
+    else
+        valid = read_plain(text, literal);
+    if (!valid)
+        diag_report(cx, DIAG_INVALID_NUMBER, span, "`%.*s` does not fit in a %s", STR_ARG(text),
+                    type_kind_name(literal->type->kind));
+    return valid;
+}
+
+static bool read_datetime(Ctx *cx, Str text, Literal *literal)
+{
+    const Zone *zone = NULL;
+    Scanner s = scanner_on(str_trim(text));
+    if (literal->type->kind == TYPE_DATE)
+        return date_scan(&s, cx->version, &literal->value.integer) &&
+               (scan_done(&s) || !ctx_has(cx, BEHAVIOUR_SQL_DATETIMES));
+    if (literal->type->kind == TYPE_TIMESTAMP &&
+        timestamp_parse(text, cx->version, &literal->value.wide))
+        return !ctx_has(cx, BEHAVIOUR_SQL_DATETIMES) || memchr(text.data, ':', text.length);
+    if (ctx_has(cx, BEHAVIOUR_SQL_DATETIMES))
+        return false;
+    /* A timestamp that names a zone is one with local time zone. */
+    zone = zone_of_session(cx->arena, cx->settings, cx->version);
+    literal->type = T_TIMESTAMP_LOCAL;
+    return zoned_timestamp_parse(text, zone, &literal->value.wide);
+}
+
+bool literal_datetime(Ctx *cx, TypeKind kind, Str text, Span span, Literal *literal)
+{
+    *literal = (Literal){.type = &primitive_types[kind]};
+    if (read_datetime(cx, text, literal))
+        return true;
+    Diag *diag = diag_report(cx, DIAG_INVALID_LITERAL, span, "`%.*s` is not a valid %s",
+                             STR_ARG(text), type_kind_name(kind));
+    diag_hint(cx, diag, "write it like '2024-01-31%s'", kind == TYPE_DATE ? "" : " 23:59:00");
+    return false;
+}
+
+const Type *interval_type(IntervalOf unit)
+{
+    bool months = unit == INTERVAL_OF_YEAR_TO_MONTH || unit == INTERVAL_OF_YEARS ||
+                  unit == INTERVAL_OF_MONTHS;
+    return months ? T_INTERVAL_YEAR_MONTH : T_INTERVAL_DAY_TIME;
+}
+
+bool interval_parse(IntervalOf unit, Str text, Value *value)
+{
+    static const int64_t sizes[] = {
+        [INTERVAL_OF_YEARS] = 12,
+        [INTERVAL_OF_MONTHS] = 1,
+        [INTERVAL_OF_WEEKS] = 7 * NANOS_PER_DAY,
+        [INTERVAL_OF_DAYS] = NANOS_PER_DAY,
+        [INTERVAL_OF_HOURS] = 3600 * NANOS_PER_SECOND,
+        [INTERVAL_OF_MINUTES] = 60 * NANOS_PER_SECOND,
+    };
+    *value = (Value){0};
+    if (unit == INTERVAL_OF_YEAR_TO_MONTH)
+        return year_month_parse(text, &value->integer);
+    if (unit == INTERVAL_OF_DAY_TO_SECOND)
+        return day_time_parse(text, &value->wide);
+    if (unit == INTERVAL_OF_SECONDS) {
+        Decimal seconds;
+        return decimal_parse(text, &seconds) &&
+               decimal_convert(seconds, type_decimal(19, 9), &value->wide);
+    }
+    Literal count;
+    if (!text.length || !read_integer(T_INT, text, &count))
+        return false;
+    if (interval_type(unit) == T_INTERVAL_YEAR_MONTH)
+        value->integer = (int32_t)(count.value.integer * sizes[unit]);
+    else
+        value->wide = (Int128)count.value.integer * sizes[unit];
+    return true;
+}
+
+bool literal_interval(Ctx *cx, IntervalOf unit, Str text, Span span, Literal *literal)
+{
+    literal->type = interval_type(unit);
+    if (interval_parse(unit, text, &literal->value))
+        return true;
+    Diag *diag = diag_report(cx, DIAG_INVALID_LITERAL, span,
+                             "`%.*s` is not a valid interval of this unit", STR_ARG(text));
+    diag_hint(cx, diag, "write %s",
+              unit == INTERVAL_OF_YEAR_TO_MONTH   ? "it like '1-6'"
+              : unit == INTERVAL_OF_DAY_TO_SECOND ? "it like '2 12:30:00'"
+              : unit == INTERVAL_OF_SECONDS       ? "a number"
+                                                  : "a whole number");
+    return false;
+}
