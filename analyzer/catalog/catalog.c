@@ -1,6 +1,7 @@
 /* Finding things in the catalog. */
 #include "analyzer/catalog/catalog.h"
 
+#include "analyzer/catalog/settings.h"
 #include "ast/base/suggest.h"
 
 void catalog_attach(Ctx *cx, const Catalog *base)
@@ -20,6 +21,7 @@ void catalog_attach(Ctx *cx, const Catalog *base)
     catalog->databases = overlay_on(&base->databases);
     catalog->tables = overlay_on(&base->tables);
     catalog->temporary_tables = overlay_on(&base->temporary_tables);
+    catalog->materialized_views = overlay_on(&base->materialized_views);
     for (int kind = 0; kind < CATALOG_KIND_COUNT; kind++)
         catalog->objects[kind] = overlay_on(&base->objects[kind]);
 }
@@ -33,6 +35,13 @@ Name table_full_name(Arena *arena, Name database, Name name)
     return name_from(buf_view(&full).data);
 }
 
+TableName table_name_of(const AstQualifiedName *name)
+{
+    Name database = name->database ? name->database->name : (Name){0};
+    return (TableName){database, name->name->name, name->span,
+                       name_has_placeholder(database) || name_has_placeholder(name->name->name)};
+}
+
 static Name database_or_current(const Ctx *cx, Name database)
 {
     return database.text ? database : cx->catalog->current_database;
@@ -40,7 +49,7 @@ static Name database_or_current(const Ctx *cx, Name database)
 
 Table *table_new(Ctx *cx, Name database, Name name)
 {
-    static const Storage UNKNOWN_STORAGE = {.format = FORMAT_OTHER};
+    static const TableStorage UNKNOWN_STORAGE = {.format = FORMAT_OTHER};
     Table *table = NEW(cx, Table);
     table->database = database_or_current(cx, database);
     table->name = name;
@@ -165,6 +174,23 @@ const CatalogObject *catalog_find_function(Ctx *cx, Name name)
         return function;
     Name full_name = table_full_name(cx->arena, cx->catalog->current_database, name);
     return catalog_find_object(cx, CATALOG_FUNCTION, name_str(full_name));
+}
+
+bool catalog_supports_acid(const Ctx *cx)
+{
+    if (cx->catalog->open_world && !setting_was_set(cx, SETTING_HIVE_TXN_MANAGER))
+        return true;
+    return !str_ends_with(setting_text(cx, SETTING_HIVE_TXN_MANAGER), STR(".DummyTxnManager"));
+}
+
+void catalog_report_no_acid(Ctx *cx, const Table *table, Span span)
+{
+    Diag *diag = diag_report(cx, DIAG_NEEDS_ACID_MANAGER, span,
+                             "`%s` is transactional, and the session has no transaction manager",
+                             table->full_name.text);
+    diag_hint(cx, diag,
+              "SET hive.support.concurrency=true; "
+              "SET hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager;");
 }
 
 Tables catalog_list_tables(Ctx *cx, Name database)

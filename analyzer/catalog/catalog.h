@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analyzer/catalog/table.h"
+#include "ast/ast.h"
 
 typedef struct Database {
     Name name;
@@ -17,7 +18,6 @@ typedef enum {
     CATALOG_MACRO,
     CATALOG_FUNCTION, /* named "f" if temporary, else "database.f" */
     CATALOG_ROLE,
-    CATALOG_GRANT,
     CATALOG_INDEX,
     CATALOG_CATALOG,
     CATALOG_CONNECTOR,
@@ -27,7 +27,6 @@ typedef enum {
     CATALOG_MAPPING,
     CATALOG_SCHEDULED_QUERY,
     CATALOG_PREPARED_STATEMENT,
-    CATALOG_CONSTRAINT, /* the names in use in a database */
     CATALOG_LOCK,
     CATALOG_RESOURCE, /* ADD JAR, FILE and ARCHIVE */
     CATALOG_EXPORT,   /* named by its path */
@@ -63,9 +62,10 @@ typedef struct Catalog {
     bool presumes;   /* what this session defines is `presumed` */
     CatalogResolver resolver;
 
-    Overlay databases;        /* Database by name */
-    Overlay tables;           /* Table by full name; `own` holds what this session changed */
-    Overlay temporary_tables; /* likewise; they hide the others */
+    Overlay databases;          /* Database by name */
+    Overlay tables;             /* Table by full name; `own` holds what this session changed */
+    Overlay temporary_tables;   /* likewise; they hide the others */
+    Overlay materialized_views; /* those among the tables */
     Overlay objects[CATALOG_KIND_COUNT];
 } Catalog;
 
@@ -81,6 +81,8 @@ typedef struct TableName {
     bool has_variable; /* a part of it is a variable with no value */
 } TableName;
 
+TableName table_name_of(const AstQualifiedName *name);
+
 /* The table that a statement reads or writes: temporary tables first, an `undefined` stand-in
  * where the catalog cannot know, else error 10001 with the nearest name, and NULL. */
 const Table *catalog_resolve_table(Ctx *cx, TableName name);
@@ -95,6 +97,11 @@ const CatalogObject *catalog_find_object(const Ctx *cx, CatalogKind kind, Str na
 const CatalogObject *catalog_find_macro(const Ctx *cx, Name name);
 /* A function from a jar, called as `f` or `database.f`. */
 const CatalogObject *catalog_find_function(Ctx *cx, Name name);
+
+/* Whether the transaction manager is one that transactional tables work with. In an open world it
+ * is, unless something says otherwise. The second function reports error 10265. */
+bool catalog_supports_acid(const Ctx *cx);
+void catalog_report_no_acid(Ctx *cx, const Table *table, Span span);
 
 typedef VEC(const Table *) Tables;
 /* In order of their names, temporary ones included. An absent database is all of them. */

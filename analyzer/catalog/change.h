@@ -59,7 +59,7 @@ void change_open_partitions(Ctx *cx, CatalogChange *change, const Table *table);
  * are shared: replace one, never write into it. */
 Table *table_draft(Ctx *cx, const Table *table);
 Partition *partition_draft(Ctx *cx, const Partition *partition);
-Storage *storage_draft(Ctx *cx, const Storage *storage);
+TableStorage *storage_draft(Ctx *cx, const TableStorage *storage);
 
 /* Copies what is new into the script arena. The cost is that of the edits, not of the tables. */
 void catalog_apply(Ctx *cx, CatalogChange change);

@@ -6,7 +6,7 @@
 #include "analyzer/catalog/setting_table.h"
 
 struct Settings {
-    const Settings *root; /* the lowest snapshot, to which RESET returns */
+    const char **initial; /* what RESET returns to */
     const char **known;   /* by id; NULL for the default. The base's until the first write. */
     bool owns_known;
     bool reads_environment;
@@ -19,7 +19,7 @@ void settings_attach(Ctx *cx, const Settings *base)
     Settings *settings = cx->settings = ARENA_NEW(cx->script_arena, Settings);
     if (!base)
         return;
-    settings->root = base->root ? base->root : base;
+    settings->initial = base->initial;
     settings->known = base->known;
     settings->reads_environment = base->reads_environment;
     settings->others = overlay_on(&base->others);
@@ -169,24 +169,30 @@ void settings_put(Ctx *cx, Str name, Str value)
         overlay_put(cx->script_arena, &cx->settings->others, name, keep(cx, value));
 }
 
-/* Hive keeps a value that has no default to return to. */
-static void reset_known(Ctx *cx, SettingId id)
+void settings_mark_initial(Ctx *cx)
 {
-    const char *initial = given_value(cx->settings->root, id);
+    cx->settings->initial = cx->settings->known;
+    cx->settings->owns_known = false;
+}
+
+/* Hive keeps a value that has no default to return to. */
+static void reset_known(Ctx *cx, SettingId id, bool to_default)
+{
+    const char *initial = cx->settings->initial && !to_default ? cx->settings->initial[id] : NULL;
     if (given_value(cx->settings, id) != initial && (initial || default_value(cx, id).data))
         put_known(cx, id, initial);
 }
 
-void settings_reset(Ctx *cx, Str name)
+void settings_reset(Ctx *cx, Str name, bool to_default)
 {
     if (!name.data) {
         for (SettingId id = 0; id < SETTING_COUNT; id++)
-            reset_known(cx, id);
+            reset_known(cx, id, to_default);
         return;
     }
     SettingId id = find_in_version(cx, name);
     if (id != SETTING_COUNT)
-        reset_known(cx, id);
+        reset_known(cx, id, to_default);
 }
 
 OverlayEntries settings_list(Ctx *cx, bool with_defaults)
@@ -213,14 +219,6 @@ void variables_allow_environment(Ctx *cx)
     cx->settings->reads_environment = true;
 }
 
-static bool take_prefix(Str *text, Str prefix)
-{
-    if (!str_starts_with(*text, prefix))
-        return false;
-    *text = str_slice(*text, prefix.length, text->length);
-    return true;
-}
-
 static Str environment_value(const Ctx *cx, Str name)
 {
     return cx->settings->reads_environment ? str_from(getenv(str_copy(cx->arena, name).data))
@@ -245,12 +243,12 @@ static Str system_value(const Ctx *cx, Str name)
 
 Str variable_value(const Ctx *cx, Str reference)
 {
-    if (take_prefix(&reference, STR("hiveconf:")))
+    if (str_take_prefix(&reference, STR("hiveconf:")))
         return settings_get(cx, reference);
-    if (take_prefix(&reference, STR("system:")))
+    if (str_take_prefix(&reference, STR("system:")))
         return system_value(cx, reference);
-    if (take_prefix(&reference, STR("env:")))
+    if (str_take_prefix(&reference, STR("env:")))
         return environment_value(cx, reference);
-    take_prefix(&reference, STR("hivevar:"));
+    str_take_prefix(&reference, STR("hivevar:"));
     return str_from(overlay_get(&cx->settings->variables[VARIABLE_HIVEVAR], reference));
 }

@@ -53,8 +53,10 @@ void settings_assume_strict(Ctx *cx);
 /* Any configuration name, known or not. `settings_put` checks nothing and copies its arguments. */
 Str settings_get(const Ctx *cx, Str name);
 void settings_put(Ctx *cx, Str name, Str value);
-/* Returns one name, or with an absent name all, to the value of the lowest snapshot. */
-void settings_reset(Ctx *cx, Str name);
+/* Makes the present values those that RESET returns to. */
+void settings_mark_initial(Ctx *cx);
+/* Returns one name, or with an absent name all, to its initial value or to Hive's default. */
+void settings_reset(Ctx *cx, Str name, bool to_default);
 /* Names with NUL-terminated values, in order; with the defaults too if asked. */
 OverlayEntries settings_list(Ctx *cx, bool with_defaults);
 

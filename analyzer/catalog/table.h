@@ -59,12 +59,12 @@ typedef enum {
     FORMAT_OTHER, /* classes that hqlc does not know, or a storage handler */
 } FileFormat;
 
-typedef struct Storage {
+typedef struct TableStorage {
     FileFormat format;
     Str input_format, output_format, serde; /* Java class names */
     Properties serde_properties;            /* ROW FORMAT DELIMITED is here, as in Hive */
     Str location;                           /* absent: the default place in the warehouse */
-} Storage;
+} TableStorage;
 
 typedef struct SortColumn {
     Name name;
@@ -107,11 +107,11 @@ typedef VEC(Constraint) Constraints;
 #define DEFAULT_PARTITION "__HIVE_DEFAULT_PARTITION__"
 
 typedef struct Partition {
-    Str name;               /* as Hive escapes it: "dt=2024-01-31/hr=07" */
-    StrVec values;          /* one for each partition column */
-    const Storage *storage; /* as when it was made; its location is the table's then */
-    Str location;           /* absent: under the table's folder */
-    TableColumns columns;   /* as when it was made, or last cascaded to */
+    Str name;                    /* as Hive escapes it: "dt=2024-01-31/hr=07" */
+    StrVec values;               /* one for each partition column */
+    const TableStorage *storage; /* as when it was made; its location is the table's then */
+    Str location;                /* absent: under the table's folder */
+    TableColumns columns;        /* as when it was made, or last cascaded to */
     Properties properties;
     BasicStats stats;
     Overlay column_stats;
@@ -143,7 +143,7 @@ typedef struct Table {
     Buckets buckets;
     Skew skew;
     Constraints constraints;
-    const Storage *storage;
+    const TableStorage *storage;
     Properties properties; /* the comment is among them */
     Str owner;
     Origin origin;

@@ -71,6 +71,11 @@ const char *diag_rule(DiagCode code)
     return CODES[code].rule;
 }
 
+int diag_hive_code(DiagCode code)
+{
+    return CODES[code].hive_code;
+}
+
 const char *severity_name(Severity severity)
 {
     static const char *const NAMES[] = {"note", "warning", "error"};

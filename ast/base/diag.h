@@ -39,4 +39,5 @@ void diag_rewind(Ctx *cx, uint32_t mark);
 
 /* The lint rule that a code belongs to, such as "compile-error". */
 const char *diag_rule(DiagCode code);
+int diag_hive_code(DiagCode code);
 const char *severity_name(Severity severity);

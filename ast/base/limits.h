@@ -15,3 +15,5 @@
 #define LIMIT_TYPE_DEPTH 1000
 /* A string or array that a function builds from a count, as repeat() does: Java's own limit. */
 #define LIMIT_VALUE_BYTES 2147483647
+/* Files that `source` one another. */
+#define LIMIT_SOURCE_DEPTH 32

@@ -47,6 +47,15 @@ bool str_starts_with_nocase(Str str, Str prefix);
 Str str_lower(Arena *arena, Str str);
 bool str_starts_with(Str str, Str prefix);
 bool str_ends_with(Str str, Str suffix);
+/* Removes the prefix if it is there, and says whether it was. */
+static inline bool str_take_prefix(Str *str, Str prefix)
+{
+    if (!str_starts_with(*str, prefix))
+        return false;
+    *str = str_slice(*str, prefix.length, str->length);
+    return true;
+}
+
 /* Without the spaces and control characters at either end, as in Java. */
 Str str_trim(Str str);
 uint64_t str_hash(Str str);
