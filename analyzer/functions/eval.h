@@ -15,6 +15,7 @@ typedef struct Eval {
     Str database, user;
     uint64_t random;  /* the state behind rand() with no seed, and uuid() */
     const Zone *zone; /* use eval_zone */
+    bool zone_found;
     /* The first run-time error, in state_arena, or NULL. After one, results mean nothing. */
     const char *error;
 } Eval;

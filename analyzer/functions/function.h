@@ -101,6 +101,9 @@ typedef enum {
     FUNCTION_WITHIN_GROUP = 1 << 8,   /* accepts WITHIN GROUP (ORDER BY …) */
     FUNCTION_IGNORES_DUPLICATES = 1 << 9, /* an aggregate to which DISTINCT makes no difference */
     FUNCTION_HIDDEN = 1 << 10,            /* syntax only: function_find does not give it */
+    /* Hive numbers a wrong type, or a wrong count of arguments, 10014 for these functions. */
+    FUNCTION_PLAIN_TYPE_ERROR = 1 << 11,
+    FUNCTION_PLAIN_COUNT_ERROR = 1 << 12,
 } FunctionFlags;
 
 typedef struct Resolver Resolver;
@@ -119,7 +122,7 @@ typedef struct Function {
     Str name; /* in lower case and NUL-terminated: "substr", "+", "isnull" */
     HiveVersions versions;
     unsigned flags;
-    /* What Hive accepts and returns: a signature (see signature.h), a rule, or both in turn. */
+    /* What Hive accepts and returns: a signature (see resolver.h), a rule, or both in turn. */
     const char *signature;
     ScalarKernel scalar;
     const char *description; /* one line: "substr(text, start[, length]): a part of a string" */
@@ -132,6 +135,8 @@ typedef struct Function {
     /* An operator's spelling in SQL: "=", "AND", "NOT", "-", "IS NULL", "IN". Else NULL. */
     const char *spelling;
     int variant; /* tells apart functions that share a rule or a kernel */
+    /* In a row that only gives another name: function_find gives the function of this name. */
+    const char *synonym_of;
 } Function;
 
 /* The function of that name in any of these versions, or NULL. */

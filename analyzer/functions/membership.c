@@ -1,0 +1,134 @@
+/* IN with a list of values. */
+#include "analyzer/functions/family.h"
+#include "analyzer/types/value_set.h"
+
+/* Up to this many integers or strings, comparing with each beats hashing. */
+enum { SHORT_LIST = 12 };
+
+KERNEL(in_values)
+{
+    bool saw_null = false;
+    if (args[0].is_null)
+        return NULL_VALUE;
+    for (uint32_t i = 1; i < site->call->count; i++) {
+        if (value_equal(site->call->params[0], args[0], args[i]))
+            return value_boolean(true);
+        saw_null |= args[i].is_null;
+    }
+    return saw_null ? NULL_VALUE : value_boolean(false);
+}
+
+typedef struct ConstantList {
+    ValueSet set;
+    bool has_null;
+} ConstantList;
+
+static const ConstantList *constant_list(CallSite *site, const Vector *args)
+{
+    if (site->state)
+        return site->state;
+    ConstantList *list = site_state(site, sizeof *list);
+    const Type *type = site->call->params[0];
+    Arena *arena = site->eval->state_arena;
+    for (uint32_t i = 1; i < site->call->count; i++) {
+        Value item = vector_get(&args[i], type->storage, 0);
+        list->has_null |= item.is_null;
+        if (!item.is_null)
+            value_set_add(arena, &list->set, type, value_copy(arena, type, item));
+    }
+    return list;
+}
+
+static void find_integers(const ValueSet *set, const int64_t *column, size_t rows, int64_t *found)
+{
+    for (uint32_t i = 0; i < set->values.count; i++) {
+        int64_t item = set->values.items[i].integer;
+        for (size_t row = 0; row < rows; row++)
+            found[row] |= column[row] == item;
+    }
+}
+
+ALWAYS_INLINE bool find_string(const ValueSet *set, Str text)
+{
+    for (uint32_t i = 0; i < set->values.count; i++) {
+        Str item = set->values.items[i].string;
+        if (item.length == text.length &&
+            (!item.length || (item.data[0] == text.data[0] && str_equal(item, text))))
+            return true;
+    }
+    return false;
+}
+
+/* Used only if every item was a constant when the call was resolved. */
+static Vector in_constants(CallSite *site, const Vector *args, size_t rows)
+{
+    const ConstantList *list = constant_list(site, args);
+    const Type *type = site->call->params[0];
+    const Vector column = args[0];
+    Vector out = {.integers = ARENA_ARRAY(site->eval->arena, int64_t, rows), .nulls = column.nulls};
+    bool is_short = list->set.values.count <= SHORT_LIST;
+    if (is_short && type->storage == STORAGE_INTEGER) {
+        find_integers(&list->set, column.integers, rows, out.integers);
+    } else {
+        for (size_t row = 0; row < rows; row++) {
+            if (column.nulls && column.nulls[row])
+                continue;
+            out.integers[row] = is_short && type->storage == STORAGE_STRING
+                                    ? find_string(&list->set, column.strings[row])
+                                    : value_set_find(&list->set, type,
+                                                     vector_get(&column, type->storage, row)) >= 0;
+        }
+    }
+    if (list->has_null) {
+        out.nulls = arena_alloc_raw(site->eval->arena, rows);
+        for (size_t row = 0; row < rows; row++)
+            out.nulls[row] = !out.integers[row] || vector_is_null(&column, row);
+    }
+    return out;
+}
+
+/* Rows of values are matched by position, whatever their fields are called. */
+static const Type *with_names_of(Resolver *r, const Type *item, const Type *row)
+{
+    if (item->kind != TYPE_STRUCT || row->kind != TYPE_STRUCT ||
+        item->field_count != row->field_count)
+        return item;
+    Field *fields = NEW_ARRAY(r->cx, Field, row->field_count);
+    for (uint32_t i = 0; i < row->field_count; i++)
+        fields[i] = (Field){row->fields[i].name, item->fields[i].type};
+    return type_complex(r->cx->arena, TYPE_STRUCT, fields, row->field_count);
+}
+
+static bool in_rule(Resolver *r)
+{
+    bool compares = ctx_has(r->cx, BEHAVIOUR_IN_COMPARES_WITH_EQUALS), constant = true;
+    const Type *common = arg_type(r, 0);
+    for (uint32_t i = 1; i < r->count; i++) {
+        const Type *item = with_names_of(r, arg_type(r, i), common);
+        constant &= r->args[i].constant != NULL;
+        if (type_equal(item, common) || constant_adapts(r->cx, &r->args[i], &r->args[0]))
+            continue;
+        const Type *wider =
+            (compares ? type_common_for_comparison : type_common)(r->cx, common, item);
+        if (!wider)
+            return refuse(r, DIAG_WRONG_ARGUMENTS, i, "`IN` cannot compare %s with this %s",
+                          type_name(r->cx->arena, common), arg_type_name(r, i));
+        common = wider;
+    }
+    for (uint32_t i = 0; type_is_numeric(common) && i < r->count; i++) {
+        if (type_is_datetime(arg_type(r, i))) {
+            check_timestamp_conversion(r, i, common);
+            break;
+        }
+    }
+    convert_all(r, common);
+    r->call->batch = constant ? in_constants : NULL;
+    return true;
+}
+
+static const Function functions[] = {
+    SCALAR("in", HIVE_ALL, 0, "boolean <- any any...", in_values,
+           "x IN (a, b, …): whether x equals one of the values", .rule = in_rule, .id = FN_IN,
+           .spelling = "IN"),
+};
+DEFINE_FAMILY(membership, functions);
