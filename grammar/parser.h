@@ -7,7 +7,7 @@
 /* hive.support.quoted.identifiers */
 typedef enum {
     QUOTING_COLUMN,  /* `any text` is a name */
-    QUOTING_NONE,    /* `a.*` keeps its backticks in the name, and is a pattern in a select list */
+    QUOTING_NONE,    /* backticks hold only word characters or a pattern for a select list */
     QUOTING_STANDARD /* "any text" is a name too */
 } Quoting;
 

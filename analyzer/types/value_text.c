@@ -5,7 +5,7 @@
 
 #include "analyzer/types/decimal.h"
 #include "analyzer/types/number_text.h"
-#include "analyzer/types/utf8.h"
+#include "ast/base/utf8.h"
 #include "analyzer/types/zone.h"
 
 void value_print(Buf *out, const Type *type, Value value, const Zone *zone)

@@ -8,6 +8,13 @@
 #define LIMIT_STACK_BYTES (64U << 20)
 #define LIMIT_STACK_RESERVE_BYTES (512U << 10)
 
+/* Parentheses within parentheses, and the constructs of any kind that are open at one point. */
+#define LIMIT_PARENTHESES 5000
+#define LIMIT_PARSER_STACK 50000
+
+/* A statement once its variables have been replaced by their values. */
+#define LIMIT_SUBSTITUTED_BYTES (256U << 20)
+
 /* Diagnostics kept for one statement. */
 #define LIMIT_STATEMENT_DIAGNOSTICS 1000
 

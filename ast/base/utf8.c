@@ -1,5 +1,5 @@
 /* Decoding and encoding UTF-8. */
-#include "analyzer/types/utf8.h"
+#include "ast/base/utf8.h"
 
 static bool decode(Str text, size_t *at, uint32_t *character)
 {
