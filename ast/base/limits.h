@@ -24,3 +24,8 @@
 #define LIMIT_VALUE_BYTES 2147483647
 /* Files that `source` one another. */
 #define LIMIT_SOURCE_DEPTH 32
+/* The operations that one call of a macro expands to. */
+#define LIMIT_EXPRESSION_NODES 1000000
+
+/* The grouping sets of one GROUP BY: a CUBE of 16 keys. */
+#define LIMIT_GROUPING_SETS 65536

@@ -1,0 +1,220 @@
+/* What the parts of the binder share.
+ *
+ * Binding never stops at an error. A name that does not resolve becomes a value of unknown type and
+ * a missing table an open one, so each independent error is reported and none that follows from it.
+ */
+#pragma once
+
+#include "analyzer/bind/bind.h"
+#include "analyzer/bind/scope.h"
+#include "analyzer/catalog/catalog.h"
+#include "analyzer/catalog/settings.h"
+#include "analyzer/plan/calls.h"
+#include "grammar/parser.h"
+
+/* A CTE or a view, bound when it is first read. */
+typedef struct Definition {
+    const AstCte *cte;
+    const struct CteScope *scope; /* where its own names are looked up */
+    bool is_being_bound;
+    SharedPlan *shared;
+    OutputColumns columns;
+} Definition;
+
+typedef struct CteScope {
+    const struct CteScope *parent;
+    Map definitions;
+} CteScope;
+
+typedef struct Binder {
+    Ctx *cx;
+    Statement *statement;
+    bool failed; /* so there is no plan to give; strict mode's refusals do not count */
+    const CteScope *ctes;
+    Map views;             /* Definition by full name */
+    const Table *view;     /* the one whose body is being bound */
+    uint32_t nesting;      /* 0 in the outermost query */
+    const Exprs *defaults; /* for the next query's block */
+    uint32_t set_operation_count;
+    bool renames_results;
+    bool allows_parameters;
+    AstList parameters, arguments;
+} Binder;
+
+typedef enum {
+    CLAUSE_OTHER,
+    CLAUSE_ON,
+    CLAUSE_WHERE,
+    CLAUSE_GROUP_BY,
+    CLAUSE_SELECT,
+    CLAUSE_HAVING,
+    CLAUSE_QUALIFY,
+    CLAUSE_ORDER_BY,
+    CLAUSE_SORT_BY, /* also DISTRIBUTE BY and CLUSTER BY, which see only the select list */
+} Clause;
+
+typedef struct Grouping {
+    PlanAggregate node;
+    ExprSet keys;     /* in step with node.keys */
+    ExprSet calls[2]; /* without and with DISTINCT */
+    ColumnIds call_ids[2];
+    ColSet input; /* the columns that must be keys or inside an aggregate */
+    bool is_explicit;
+} Grouping;
+
+typedef struct SelectItem {
+    OutputColumn output;
+    const Expr *value;
+    bool has_alias;
+} SelectItem;
+
+/* One SELECT, or any other place where expressions are bound. */
+typedef struct Block {
+    Binder *binder;
+    Ctx *cx;
+    Scope scope;
+    struct Block *outer; /* the block that a subquery may be correlated to */
+    Clause clause;
+    const AstSelect *select;
+
+    Grouping grouping;
+    VEC(PlanWindow) windows;
+    ColSet window_columns;
+    uint32_t window_count;
+    VEC(SelectItem) items;
+    Map items_by_name;     /* the first of each name; filled on first use */
+    const Exprs *defaults; /* in an INSERT, what DEFAULT means in each position */
+
+    bool in_aggregate;
+    const AstWindow *in_window;     /* whose function's arguments are being bound */
+    const struct MacroFrame *macro; /* whose body is being bound */
+    const Ast *whole_conjunct;      /* the predicate's conjunct that is being bound */
+} Block;
+
+/* A plan, and names for some of its columns. */
+typedef struct Rows {
+    const Plan *plan;
+    OutputColumns columns;
+} Rows;
+
+/* bind.c */
+Diag *bind_error(Binder *binder, DiagCode code, Span span, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+/* What stands for an expression that has an error. */
+const Expr *bind_failure(Binder *binder, Span span);
+/* Passes a result through; NULL, which has been reported, becomes a failure. */
+const Expr *bind_checked(Binder *binder, const Expr *expr, Span span);
+Block block_new(Binder *binder, Block *outer);
+ParseOptions bind_parse_options(const Ctx *cx);
+/* Stored SQL as a source whose every span leads to the place that uses it. */
+Span bind_stored_text(Ctx *cx, Str text, Span use);
+bool uses_cbo(const Binder *binder);
+
+/* expression.c, names.c, literal.c, call.c, macro.c, subquery.c */
+const Expr *bind_expr(Block *block, const Ast *node);
+const Expr *bind_in_clause(Block *block, Clause clause, const Ast *node);
+const Expr *bind_predicate(Block *block, Clause clause, const Ast *node);
+const Expr *bind_operator(Block *block, FunctionId id, Exprs args, Span span);
+FunctionId operator_function(AstOperator op);
+const Expr *bind_identifier(Block *block, Name name, Span span);
+const Expr *bind_dot(Block *block, const AstDot *dot);
+const Expr *bind_literal(Block *block, const AstLiteral *literal, bool negated, Span span);
+const Expr *bind_interval(Block *block, const AstInterval *interval);
+const Expr *bind_parameter(Block *block, const Ast *parameter);
+const Expr *bind_call(Block *block, const AstCall *call);
+/* Just the call, whatever kind of function it is of. No `function` is an unknown one. */
+const Expr *bind_plain_call(Block *block, const AstCall *call, const Function *function,
+                            bool windowed);
+/* Expands `*` among them. */
+Exprs bind_arguments(Block *block, AstList args);
+/* NULL if the call is not of a built-in table function. */
+const Function *table_function_of(const Ctx *cx, const AstCall *call);
+/* Whether the call is of a function from a jar, or of one that the catalog cannot know. */
+bool is_unknown_function(Block *block, const AstCall *call);
+const Expr *bind_macro(Block *block, const CatalogObject *macro, const AstCall *call);
+const Expr *macro_parameter(const Block *block, Name name);
+const Expr *bind_subquery(Block *block, const Ast *node);
+/* Binds the SQL of a DEFAULT or a CHECK. */
+const Expr *bind_stored_expr(Block *block, Str text, Span use);
+
+/* grouping.c */
+void bind_group_by(Block *block, const AstGroupBy *group_by);
+const Expr *add_aggregate_call(Block *block, const Expr *call, bool distinct);
+const Expr *bind_grouping_function(Block *block, const AstCall *call);
+bool block_aggregates(const Block *block);
+/* Rewrites an expression over the input into one over the keys and aggregates. */
+const Expr *after_grouping(Block *block, const Expr *expr);
+const Plan *build_aggregate(Block *block, const Plan *input);
+
+/* window.c */
+const Expr *bind_window_call(Block *block, const AstCall *call, const Function *function,
+                             const AstWindow *over);
+void check_named_windows(Block *block);
+/* Applies after_grouping to what the windows read. */
+void regroup_windows(Block *block);
+const Plan *build_windows(Block *block, const Plan *input);
+
+/* select_list.c */
+OutputColumns expand_star(Block *block, const AstQualifiedName *qualifier, Span span);
+void bind_select_list(Block *block);
+void add_select_item(Block *block, const Expr *value, OutputColumn output, bool has_alias);
+/* Gives each item its column, and returns those that must be computed. */
+Assignments assign_item_columns(Block *block);
+/* The item that a bare name means in the clause at hand, or NULL. */
+const Expr *find_select_alias(Block *block, Name name, Span span);
+Name generated_column_name(Ctx *cx, uint32_t position);
+
+/* order.c */
+SortKey bind_sort_key(Block *block, const AstOrderItem *item);
+/* Binds ORDER BY and its kin. `node` has no keys and no distribution if the query has none. */
+PlanSort bind_ordering(Block *block, const AstQuery *query);
+const Plan *build_ordering(Binder *binder, const AstQuery *query, PlanSort sort, const Plan *input);
+
+/* Rows of unknown columns, which stand for a query that has an error. */
+Rows failed_rows(Binder *binder, Span span);
+
+/* query.c, select.c, set_operation.c, values.c, generate.c */
+Rows bind_nested_query(Binder *binder, const AstQuery *query, Block *outer);
+Rows bind_any_query(Binder *binder, const AstQuery *query, Block *outer);
+Rows bind_query_body(Binder *binder, const Ast *body);
+/* The block's scope holds what `input` gives. */
+Rows bind_select(Block *block, const AstQuery *query, const Plan *input);
+Rows bind_set_operation(Binder *binder, const AstSetOperation *operation);
+Rows bind_values(Block *block, const AstValues *values);
+const Plan *bind_lateral_view(Block *block, const AstLateralView *view, const Plan *input);
+/* Applies a query's ordering and LIMIT to rows that are complete. */
+Rows order_rows(Binder *binder, const AstQuery *query, Rows rows);
+/* Whether the select list is one table function. Its arguments are then the block's items. */
+bool selects_table_function(Block *block);
+Rows bind_selected_function(Block *block, const AstQuery *query, const Plan *input);
+Rows bind_transform(Block *block, const AstTransform *transform, Exprs args, const Plan *input);
+
+/* from.c, table.c, definitions.c, table_function.c */
+const Plan *bind_from(Block *block, const Ast *node);
+const Plan *bind_table(Block *block, const AstTable *table);
+/* Never NULL: a missing table is reported, and an open one stands in. */
+const Table *resolve_table(Binder *binder, const AstQualifiedName *name);
+const Plan *scan_table(Block *block, const Table *table, Name alias, Span span);
+void add_relation(Block *block, Relation relation);
+void enter_ctes(Binder *binder, AstList with);
+Definition *find_cte(const Binder *binder, Name name);
+Rows read_cte(Binder *binder, Definition *definition, Span use);
+Rows read_view(Binder *binder, const Table *view, Span use);
+/* Makes a plan one that several sinks can read, under its own ids. */
+SharedPlan *share_source(Binder *binder, const Plan *plan);
+const Plan *read_source(Binder *binder, SharedPlan *source);
+const Plan *bind_table_function(Block *block, const AstTableFunction *function);
+const Plan *bind_unique_join(Block *block, const AstUniqueJoin *join);
+
+/* insert.c, target.c, update.c */
+void bind_insert(Binder *binder, const AstInsert *insert);
+void bind_multi_insert(Binder *binder, const AstMultiInsert *insert);
+void bind_update(Binder *binder, const AstUpdate *update);
+void bind_delete(Binder *binder, const AstDelete *delete);
+void bind_merge(Binder *binder, const AstMerge *merge);
+/* A column's DEFAULT, or NULL. */
+const Expr *column_default(Binder *binder, const Table *table, uint32_t position, Span span);
+/* Completes an insert from one value for each column and dynamic partition column: converts them,
+ * enforces the table's constraints, and adds the sink to the statement. */
+void add_insert_sink(Binder *binder, Sink sink, const Plan *input, Exprs values);
+void add_result_sink(Binder *binder, Rows rows, Span span);

@@ -1,0 +1,209 @@
+/* ORDER BY, SORT BY, DISTRIBUTE BY, CLUSTER BY and LIMIT, with strict mode's checks of them. */
+#include "analyzer/bind/binder.h"
+#include "analyzer/plan/strict_hint.h"
+
+static SortKey with_direction(const Ctx *cx, const Expr *value, const AstOrderItem *item)
+{
+    bool descending = item && item->direction == DIRECTION_DESC;
+    bool nulls_are_greatest = setting_bool(cx, SETTING_HIVE_DEFAULT_NULLS_LAST);
+    bool is_stated = item && item->nulls != NULLS_UNSTATED;
+    return (SortKey){value, descending,
+                     is_stated ? item->nulls == NULLS_FIRST : descending == nulls_are_greatest};
+}
+
+SortKey bind_sort_key(Block *block, const AstOrderItem *item)
+{
+    return with_direction(block->cx, bind_expr(block, item->value), item);
+}
+
+static const Expr *bind_position(Block *block, const Ast *node)
+{
+    Ctx *cx = block->cx;
+    int64_t position;
+    bool takes_positions = setting_bool(cx, SETTING_HIVE_ORDERBY_POSITION_ALIAS) ||
+                           setting_bool(cx, SETTING_HIVE_GROUPBY_ORDERBY_POSITION_ALIAS);
+    if (!takes_positions || !ast_integer(node, &position))
+        return NULL;
+    if (position >= 1 && position <= block->items.count)
+        return expr_column(cx, block->items.items[position - 1].output.id, node->span);
+    VEC_FOREACH (item, block->items)
+        if (column_is_rest(cx, item->output.id))
+            return expr_column(cx, item->output.id, node->span);
+    bind_error(block->binder, DIAG_ORDER_BY_POSITION, node->span,
+               "position %lld is not in the select list, which has %u columns", (long long)position,
+               block->items.count);
+    return bind_failure(block->binder, node->span);
+}
+
+typedef struct {
+    Block *block;
+    ExprSet values;
+    ColumnIds ids;
+    ColSet outputs;
+    bool only_outputs;
+} Selected;
+
+/* Replaces what the select list has computed already. */
+static const Expr *from_select_list(void *data, const Expr *expr)
+{
+    Selected *selected = data;
+    Block *block = selected->block;
+    Ctx *cx = block->cx;
+    if (colset_is_subset(expr->columns, selected->outputs))
+        return expr;
+    int32_t index = expr_set_find(cx, &selected->values, expr);
+    if (index >= 0)
+        return expr_column(cx, selected->ids.items[index], expr->span);
+    if (!selected->only_outputs || (expr->kind != EXPR_COLUMN && expr->kind != EXPR_UNLISTED))
+        return expr_map_args(cx, expr, from_select_list, data);
+    Diag *diag = bind_error(block->binder, DIAG_UNRESOLVED_NAME, expr->span,
+                            "`%.*s` is not in the select list",
+                            STR_ARG(span_text(&cx->sources, expr->span)));
+    diag_hint(cx, diag,
+              block->clause == CLAUSE_SORT_BY
+                  ? "SORT BY, DISTRIBUTE BY and CLUSTER BY see only the select list"
+                  : "here ORDER BY sees only the select list; add it there");
+    return bind_failure(block->binder, expr->span);
+}
+
+static Selected selected_by(Block *block)
+{
+    Ctx *cx = block->cx;
+    Selected selected = {.block = block};
+    ColSetBuilder outputs = {0};
+    VEC_FOREACH (item, block->items) {
+        colset_add_all(cx->arena, &outputs, colset_of(item->output.id));
+        if (item->value->kind != EXPR_COLUMN && expr_set_add(cx, &selected.values, item->value))
+            vec_push(cx->arena, &selected.ids, item->output.id);
+    }
+    selected.outputs = colset_finish(&outputs);
+    return selected;
+}
+
+static const Expr *bind_key(Selected *selected, Clause clause, const Ast *node, bool takes_position)
+{
+    Block *block = selected->block;
+    block->clause = clause;
+    const Expr *key = takes_position ? bind_position(block, node) : NULL;
+    if (key)
+        return key;
+    selected->only_outputs = clause == CLAUSE_SORT_BY || !block->select ||
+                             block->select->distinct || block->select->transform ||
+                             !uses_cbo(block->binder);
+    return from_select_list(selected, after_grouping(block, bind_expr(block, node)));
+}
+
+static void check_clauses(Binder *binder, const AstQuery *query)
+{
+    const char *first = query->cluster_by.count ? "CLUSTER BY"
+                        : query->order_by.count ? "ORDER BY"
+                                                : NULL;
+    AstList second = query->sort_by;
+    const char *second_name = "SORT BY";
+    if (query->cluster_by.count && query->order_by.count) {
+        second = query->order_by;
+        second_name = "ORDER BY";
+    } else if (query->distribute_by.count) {
+        second = query->distribute_by;
+        second_name = "DISTRIBUTE BY";
+    }
+    if (first && second.count)
+        bind_error(binder, DIAG_INVALID_QUERY, second.items[0]->span,
+                   "a query cannot have both %s and %s", first, second_name);
+}
+
+PlanSort bind_ordering(Block *block, const AstQuery *query)
+{
+    Ctx *cx = block->cx;
+    PlanSort sort = {PLAN_BASE(SORT, query->span), .global = query->order_by.count,
+                     .top = NO_LIMIT};
+    if (!query->order_by.count && !query->sort_by.count && !query->distribute_by.count &&
+        !query->cluster_by.count)
+        return sort;
+    check_clauses(block->binder, query);
+    Selected selected = selected_by(block);
+    AST_FOREACH (Ast, node, query->distribute_by)
+        vec_push(cx->arena, &sort.distribute_by, bind_key(&selected, CLAUSE_SORT_BY, node, false));
+    AST_FOREACH (Ast, node, query->cluster_by) {
+        const Expr *key = bind_key(&selected, CLAUSE_SORT_BY, node, false);
+        vec_push(cx->arena, &sort.distribute_by, key);
+        vec_push(cx->arena, &sort.keys, with_direction(cx, key, NULL));
+    }
+    AST_FOREACH (AstOrderItem, item, query->sort_by) {
+        const Expr *key = bind_key(&selected, CLAUSE_SORT_BY, item->value,
+                                   ctx_has(cx, BEHAVIOUR_SORT_BY_LIKE_ORDER_BY));
+        vec_push(cx->arena, &sort.keys, with_direction(cx, key, item));
+    }
+    AST_FOREACH (AstOrderItem, item, query->order_by)
+        vec_push(cx->arena, &sort.keys,
+                 with_direction(cx, bind_key(&selected, CLAUSE_ORDER_BY, item->value, true), item));
+    sort.base.span = sort.distribute_by.count ? sort.distribute_by.items[0]->span
+                                              : sort.keys.items[0].value->span;
+    return sort;
+}
+
+static void check_limit_follows(Binder *binder, const AstQuery *query, bool is_removed)
+{
+    Ctx *cx = binder->cx;
+    if (query->limit || !strict_check_is_on(cx, STRICT_ORDER_BY_WITHOUT_LIMIT))
+        return;
+    const AstSelect *select = AST_AS(AstSelect, query->body);
+    bool counts_sort_by = ctx_has(cx, BEHAVIOUR_SORT_BY_LIKE_ORDER_BY) && uses_cbo(binder) &&
+                          !query->distribute_by.count && select && !select->transform &&
+                          !binder->nesting;
+    Diag *diag = NULL;
+    if (query->order_by.count && (uses_cbo(binder) || !is_removed))
+        diag = diag_report(
+            cx, DIAG_ORDER_BY_WITHOUT_LIMIT, query->order_by.items[0]->span,
+            "strict mode refuses ORDER BY without LIMIT: one reducer would sort every row");
+    else if (query->sort_by.count && counts_sort_by)
+        diag = diag_report(cx, DIAG_ORDER_BY_WITHOUT_LIMIT, query->sort_by.items[0]->span,
+                           "strict mode refuses this SORT BY without LIMIT: Hive 4 checks an "
+                           "outermost SORT BY as it does ORDER BY");
+    if (diag)
+        strict_hint(cx, diag, STRICT_ORDER_BY_WITHOUT_LIMIT,
+                    query->order_by.count ? "add a LIMIT" : "add a LIMIT or a DISTRIBUTE BY");
+}
+
+static int64_t bind_count(Binder *binder, const Ast *node, bool *unknown)
+{
+    int64_t count = 0;
+    if (node && node->kind == AST_PLACEHOLDER) {
+        *unknown = binder->statement->has_unknowns = true;
+        return 1;
+    }
+    if (node && (!ast_integer(node, &count) || count > INT32_MAX)) {
+        bind_error(binder, DIAG_INVALID_QUERY, node->span,
+                   "LIMIT and OFFSET take whole numbers up to %d", INT32_MAX);
+        return 1;
+    }
+    return count;
+}
+
+static const Plan *build_limit(Binder *binder, const AstQuery *query, const Plan *input)
+{
+    Ctx *cx = binder->cx;
+    PlanLimit limit = {PLAN_BASE(LIMIT, query->limit->span)};
+    limit.count = bind_count(binder, query->limit, &limit.unknown);
+    limit.offset = bind_count(binder, query->offset, &limit.unknown);
+    if (limit.offset && !query->order_by.count &&
+        strict_check_is_on(cx, STRICT_OFFSET_WITHOUT_ORDER))
+        strict_hint(
+            cx,
+            diag_report(
+                cx, DIAG_OFFSET_WITHOUT_ORDER, query->offset->span,
+                "strict mode refuses OFFSET without ORDER BY: the rows skipped would be arbitrary"),
+            STRICT_OFFSET_WITHOUT_ORDER, "add an ORDER BY");
+    return plan_over(cx, &limit, input);
+}
+
+const Plan *build_ordering(Binder *binder, const AstQuery *query, PlanSort sort, const Plan *input)
+{
+    Ctx *cx = binder->cx;
+    bool is_removed = binder->nesting && !query->limit && !sort.distribute_by.count &&
+                      setting_bool(cx, SETTING_HIVE_REMOVE_ORDERBY_IN_SUBQUERY);
+    check_limit_follows(binder, query, is_removed);
+    if ((sort.keys.count || sort.distribute_by.count) && !is_removed)
+        input = plan_over(cx, &sort, input);
+    return query->limit ? build_limit(binder, query, input) : input;
+}

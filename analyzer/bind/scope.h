@@ -1,0 +1,34 @@
+/* The tables of a FROM clause, and the names of their columns. */
+#pragma once
+
+#include "analyzer/plan/statement.h"
+
+typedef struct Relation {
+    Name alias; /* absent if it has none */
+    Span span;
+    const PlanScan *scan;  /* a table's columns are its scan's */
+    OutputColumns columns; /* any other relation lists them */
+    const Map *index;      /* of a long list */
+    ColSet ambiguous;      /* columns whose name another has too */
+    bool is_open;
+} Relation;
+
+typedef struct Scope {
+    VEC(Relation) relations;
+    OutputColumns merged; /* the columns of USING, which `*` gives once, and first */
+    ColSet merged_sources;
+} Scope;
+
+Relation relation_of_scan(const PlanScan *scan);
+Relation relation_of_rows(Ctx *cx, Name alias, Span span, OutputColumns columns);
+
+/* The listed or virtual column of that name, or zero. */
+ColumnId relation_find(const Ctx *cx, const Relation *relation, Name name);
+/* Adds what `alias.*` gives. */
+void relation_list(Ctx *cx, const Relation *relation, Span span, OutputColumns *columns);
+/* Adds the `*` columns that may hold an unlisted one. */
+void relation_add_rest(Ctx *cx, const Relation *relation, Span span, Exprs *holders);
+
+const Relation *scope_find_relation(const Scope *scope, Name alias);
+/* What `*` gives. */
+OutputColumns scope_list(Ctx *cx, const Scope *scope, Span span);

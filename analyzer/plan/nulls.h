@@ -1,0 +1,9 @@
+/* What NULLs do to an expression. */
+#pragma once
+
+#include "analyzer/plan/expr.h"
+
+/* Whether the expression is NULL whenever all the columns are. */
+bool expr_is_null_without(Ctx *cx, const Expr *expr, ColSet columns);
+/* Whether the predicate is never true when all the columns are NULL. */
+bool expr_rejects_nulls(Ctx *cx, const Expr *predicate, ColSet columns);

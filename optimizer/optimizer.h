@@ -1,0 +1,43 @@
+/* From a bound statement to an optimized one and its stages. */
+#pragma once
+
+#include "analyzer/plan/statement.h"
+
+typedef enum {
+    PROFILE_HIVE,    /* predicts what Hive will do, and gives its verdicts */
+    PROFILE_BEST,    /* adds what Hive lacks */
+    PROFILE_MINIMAL, /* only the rewrites without which a plan cannot run */
+} Profile;
+
+typedef enum {
+#define RULE(ID, name, profiles, summary) RULE_##ID,
+#include "optimizer/rules/rules.def"
+#undef RULE
+    RULE_COUNT
+} RuleId;
+
+/* Zero predicts Hive. */
+typedef struct OptimizerOptions {
+    Profile profile;
+    uint64_t disabled_rules; /* a bit for each RuleId */
+    bool verdict_only;       /* stop after the strict checks, and plan no stages */
+    /* Called after each rule that changed the statement. */
+    void (*trace)(void *data, RuleId rule, const Statement *before, const Statement *after);
+    void *trace_data;
+} OptimizerOptions;
+
+typedef struct Optimized {
+    const Statement *statement;
+    const struct Physical *physical; /* optimizer/physical/physical.h; NULL if verdict_only */
+    bool has_cross_product;
+} Optimized;
+
+/* With PROFILE_HIVE, also reports what strict mode refuses, and still returns the plan. NULL if
+ * the statement cannot be planned, which is reported. */
+const Optimized *optimize_statement(Ctx *cx, const Statement *bound, OptimizerOptions options);
+
+const char *rule_name(RuleId rule);
+const char *rule_summary(RuleId rule);
+/* The rule of that name, or RULE_COUNT. */
+RuleId rule_find(Str name);
+bool rule_is_required(RuleId rule);

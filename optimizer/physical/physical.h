@@ -1,0 +1,93 @@
+/* The physical plan: operators, grouped into the vertices of a Tez DAG.
+ *
+ * Most operators are steps, which carry out one node of the optimized plan. An exchange ends a
+ * vertex. Exchanges and partial steps never change which rows come out, so an interpreter may skip
+ * them; what a user can observe of a shuffle (DISTRIBUTE BY, SORT BY) is in the PlanSort. */
+#pragma once
+
+#include "optimizer/optimizer.h"
+
+typedef enum { OPERATOR_STEP, OPERATOR_EXCHANGE, OPERATOR_SINK } OperatorKind;
+
+/* An aggregate or a limit may run twice: on each task's rows, and after a shuffle. */
+typedef enum { PHASE_WHOLE, PHASE_PARTIAL, PHASE_FINAL } Phase;
+
+typedef enum {
+    EDGE_SHUFFLE,   /* partitioned and sorted */
+    EDGE_GATHER,    /* unsorted, to one reducer */
+    EDGE_BROADCAST, /* all rows to every task */
+    EDGE_BUCKET,    /* each bucket to the task that reads its partner */
+    EDGE_CROSS,     /* every part with every part of the other side */
+    EDGE_CONTAINS,  /* a union's input */
+} EdgeKind;
+
+typedef enum {
+    STRATEGY_SHUFFLE, /* both sides are shuffled on the keys, and merged */
+    STRATEGY_MAP,     /* one side is broadcast, and held in a hash table */
+    STRATEGY_BUCKET_MAP,
+    STRATEGY_SORT_MERGE_BUCKET,
+} JoinStrategy;
+
+typedef enum { VERTEX_MAP, VERTEX_REDUCER, VERTEX_UNION } VertexKind;
+
+typedef struct Operator Operator;
+typedef VEC(Operator *) Operators;
+
+typedef struct Vertex {
+    VertexKind kind;
+    uint32_t number;
+    const char *name; /* "Map 1" */
+    Operator *last;   /* the exchange or the sink that ends it, or the last step before a union */
+    struct Vertex *next; /* where its rows go; NULL after a sink */
+    double tasks;
+} Vertex;
+
+struct Operator {
+    OperatorKind kind;
+    Phase phase;
+    const Plan *plan;         /* a step's node; its inputs are the operator's, not the node's own */
+    const Sink *sink;         /* NULL for a sink that stores a shared plan */
+    const SharedPlan *shared; /* then that plan */
+    Operators inputs;
+    Vertex *vertex;
+    ColSet output; /* the columns that anything above reads */
+    double rows, bytes, cost;
+    bool assumed; /* the estimates rest on a table without statistics */
+
+    struct {
+        EdgeKind kind;
+        Exprs partition_by;
+        SortKeys order_by;
+        bool to_one_reducer;
+        int64_t top; /* or NO_LIMIT */
+    } exchange;
+    struct {
+        JoinStrategy strategy;
+        JoinKeys keys;
+        Exprs residual;
+        uint32_t build; /* the input that is, or would best be, held in memory */
+        double hash_table_bytes;
+        const char *reason; /* why it is no map join, or NULL */
+    } join;
+};
+
+typedef struct Edge {
+    const Vertex *from, *to;
+    EdgeKind kind;
+    double rows, bytes;
+} Edge;
+
+typedef struct Physical {
+    const Statement *statement;
+    Operators roots; /* the sinks: those of shared plans first, in the order of Statement.shared */
+    VEC(Vertex *) vertices; /* by number; none if it is fetch-only */
+    VEC(Edge) edges;
+    bool is_fetch_only; /* the client reads the files itself, and no job runs */
+    const Operator *costliest;
+    double cost;
+} Physical;
+
+const Physical *plan_stages(Ctx *cx, const Statement *statement, Profile profile);
+
+/* Hive's name for it: "SIMPLE_EDGE". */
+const char *edge_kind_name(EdgeKind kind);

@@ -1,0 +1,50 @@
+/* What rewrite rules share. A rule takes a plan and returns an equivalent one, or the same. */
+#pragma once
+
+#include "analyzer/plan/calls.h"
+#include "optimizer/optimizer.h"
+
+typedef struct Optimizer {
+    Ctx *cx;
+    OptimizerOptions options;
+    uint64_t enabled; /* a bit for each RuleId */
+    Statement *statement;
+
+    ColSet required;  /* the columns that the consumer of the plan at hand reads */
+    bool is_result;   /* whether that consumer is a sink, which sees the order of the rows */
+    bool failed;      /* the statement cannot be planned, and that is reported */
+    bool over_budget; /* some plan stayed shared only because its copies would be too many */
+
+    /* By SharedPlan.index. */
+    struct SharedState {
+        SharedPlan *kept;     /* the rewritten plan, once a reference has been met */
+        bool is_inlined;      /* readers get copies */
+        ColSetBuilder needed; /* what its readers read */
+    } * shared;
+} Optimizer;
+
+static inline bool rule_is_on(const Optimizer *optimizer, RuleId rule)
+{
+    return optimizer->enabled >> rule & 1;
+}
+
+static inline bool predicts_hive(const Optimizer *optimizer)
+{
+    return optimizer->options.profile == PROFILE_HIVE;
+}
+
+#define RULE(ID, name, profiles, summary)                                                          \
+    const Plan *rule_##name(Optimizer *optimizer, const Plan *plan);
+#define STEP(ID, name, profiles, summary)
+#include "optimizer/rules/rules.def"
+#undef RULE
+
+/* Applies a rule to each input of a node. */
+const Plan *rewrite_inputs(Optimizer *optimizer, const Plan *plan,
+                           const Plan *(*rule)(Optimizer *optimizer, const Plan *plan));
+
+/* A call of a built-in aggregate with a fresh column, added to the list. */
+const Expr *add_aggregate(Ctx *cx, AggregateCalls *calls, FunctionId function, Exprs args,
+                          Span span);
+/* Computes a value in a fresh column, and returns the column. */
+const Expr *add_column(Ctx *cx, const Plan **plan, const Expr *value);

@@ -1,0 +1,162 @@
+/* Partition filters after push-down, and cartesian products after join ordering. */
+#include "optimizer/strict.h"
+
+#include "analyzer/plan/strict_hint.h"
+
+/* Without its cost-based optimizer, Hive is content with a partition column in one arm of an OR. */
+static bool mentions_partitions(Ctx *cx, const Expr *predicate, ColSet columns)
+{
+    ctx_check_depth(cx);
+    if (!expr_is_call(predicate, FN_AND) && !expr_is_call(predicate, FN_OR) &&
+        !expr_is_call(predicate, FN_NOT))
+        return !colset_is_empty(predicate->columns) &&
+               colset_is_subset(predicate->columns, columns) && !predicate->varies;
+    for (uint32_t i = 0; i < predicate->arg_count; i++)
+        if (mentions_partitions(cx, predicate->args[i], columns))
+            return true;
+    return false;
+}
+
+static bool is_filtered(Ctx *cx, const PlanScan *scan)
+{
+    const ScanPartitions *partitions = scan->partitions;
+    const Expr *filter = partitions->filter;
+    if (filter &&
+        (!colset_is_empty(filter->columns) || filter->has_opaque || filter->kind == EXPR_CONSTANT))
+        return true;
+    return partitions->predicate && !setting_bool(cx, SETTING_HIVE_CBO_ENABLE) &&
+           mentions_partitions(cx, partitions->predicate, scan_partition_columns(cx, scan));
+}
+
+static void check_partition_filter(const Optimizer *optimizer, const PlanScan *scan)
+{
+    Ctx *cx = optimizer->cx;
+    if (is_filtered(cx, scan))
+        return;
+    const char *table = scan->table->full_name.text,
+               *column = scan->table->partition_columns.items[0].name.text;
+    if (optimizer->over_budget) {
+        diag_report(cx, DIAG_NOT_CHECKED, scan->base.span,
+                    "not checked: whether a partition filter reaches `%s` through CTEs or views "
+                    "too large to expand",
+                    table);
+        return;
+    }
+    const Expr *predicate = scan->partitions->predicate;
+    bool is_mentioned =
+        predicate && colset_overlaps(predicate->columns, scan_partition_columns(cx, scan));
+    Diag *diag = diag_report(cx, DIAG_NO_PARTITION_FILTER, scan->base.span,
+                             "strict mode refuses to read every partition of `%s`: %s", table,
+                             is_mentioned ? "its condition can hold in any of them"
+                                          : "no condition on a partition column reaches it");
+    if (!ctx_has(cx, BEHAVIOUR_NUMBERED_PARTITION_ERROR))
+        diag->hive_code = 0;
+    Str remedy = str_format(cx->arena,
+                            is_mentioned ? "compare `%s` with a constant, in every arm of an OR"
+                                         : "filter on `%s`",
+                            column);
+    strict_hint(cx, diag, STRICT_NO_PARTITION_FILTER, remedy.data);
+}
+
+static bool is_cross_product(Ctx *cx, const Plan *plan)
+{
+    return plan->kind == PLAN_JOIN && !join_keys(cx, plan_as_join(plan), NULL).count;
+}
+
+static void report_cross_product(Ctx *cx, const PlanJoin *join)
+{
+    const char *why = "no equality ties this table to the others",
+               *remedy = "add a condition such as a.id = b.id";
+    if (join->cause == JOIN_FOR_NOT_IN) {
+        why = "Hive joins every row with the subquery's counts to decide this test";
+        remedy = "use NOT EXISTS, or a LEFT JOIN and IS NULL";
+    } else if (join->cause == JOIN_FOR_SUBQUERY || join->cause == JOIN_FOR_SCALAR_SUBQUERY) {
+        why = "Hive joins every row with this subquery's result";
+        remedy = "tie the subquery to the outer query by an equality, or compute it beforehand";
+    } else if (join->cause == JOIN_OF_CONSTANT_KEYS) {
+        why =
+            "the join's keys are one constant on both sides, so Hive drops them and has none left";
+    } else if (plan_has_at_most_one_row(join->base.inputs[0]) ||
+               plan_has_at_most_one_row(join->base.inputs[1])) {
+        why = "Hive counts a join without a key as one even if a side has a single row";
+    } else if (expr_is_call(join->condition, FN_OR)) {
+        why = "an OR of equalities is no join key";
+        remedy = "join once for each arm, and UNION the results";
+    }
+    Diag *diag = diag_report(cx, DIAG_CARTESIAN_PRODUCT, join->base.span,
+                             "strict mode refuses this cartesian product: %s", why);
+    strict_hint(cx, diag, STRICT_CARTESIAN_PRODUCT, remedy);
+}
+
+typedef struct {
+    const Optimizer *optimizer;
+    bool checks_partitions, checks_joins;
+} Checks;
+
+static WalkAction check_node(void *data, const Plan *plan)
+{
+    const Checks *checks = data;
+    Ctx *cx = checks->optimizer->cx;
+    const PlanScan *scan = plan_as_scan(plan);
+    if (checks->checks_partitions && scan && scan->partitions)
+        check_partition_filter(checks->optimizer, scan);
+    if (checks->checks_joins && is_cross_product(cx, plan))
+        report_cross_product(cx, plan_as_join(plan));
+    return WALK_CONTINUE;
+}
+
+typedef struct {
+    Ctx *cx;
+    bool found;
+} Search;
+
+/* A column that any of several open tables may hold, or a variable that may be a whole condition.
+ */
+static void find_unplaced(void *data, const Expr *expr)
+{
+    Search *search = data;
+    ctx_check_depth(search->cx);
+    search->found |= expr->kind == EXPR_UNLISTED && expr->arg_count > 1;
+    bool is_logic = expr_is_call(expr, FN_AND) || expr_is_call(expr, FN_OR);
+    for (uint32_t i = 0; i < expr->arg_count; i++) {
+        search->found |=
+            is_logic && expr->args[i]->has_opaque && colset_is_empty(expr->args[i]->columns);
+        find_unplaced(data, expr->args[i]);
+    }
+}
+
+static WalkAction find_unknown_condition(void *data, const Plan *plan)
+{
+    Search *search = data;
+    const Expr *condition = plan->kind == PLAN_FILTER ? plan_as_filter(plan)->predicate
+                            : plan->kind == PLAN_JOIN ? plan_as_join(plan)->condition
+                                                      : NULL;
+    if (condition) {
+        search->found |= condition->has_opaque && colset_is_empty(condition->columns);
+        find_unplaced(search, condition);
+    }
+    return search->found ? WALK_STOP : WALK_CONTINUE;
+}
+
+void check_strict_mode(const Optimizer *optimizer)
+{
+    Ctx *cx = optimizer->cx;
+    const Statement *statement = optimizer->statement;
+    Checks checks = {optimizer, strict_check_is_on(cx, STRICT_NO_PARTITION_FILTER),
+                     strict_check_is_on(cx, STRICT_CARTESIAN_PRODUCT)};
+    if (checks.checks_joins && statement->has_unknowns)
+        checks.checks_joins =
+            statement_walk(cx, statement, find_unknown_condition, &(Search){cx, false});
+    if (checks.checks_partitions || checks.checks_joins)
+        statement_walk(cx, statement, check_node, &checks);
+}
+
+static WalkAction stop_at_cross_product(void *data, const Plan *plan)
+{
+    return is_cross_product(data, plan) ? WALK_STOP : WALK_CONTINUE;
+}
+
+bool statement_has_cross_product(Ctx *cx, const Statement *statement)
+{
+    return !statement_walk(cx, statement, stop_at_cross_product, cx);
+}
