@@ -60,11 +60,13 @@ struct Parser {
 /* Reads p->span, given the fields down to `options`; the others must be zero. */
 bool parser_attempt(Parser *p);
 
-/* Reports why an attempt failed. Returns false instead if a variable with no value may be the cause. */
+/* Reports why an attempt failed. Returns false instead if a variable with no value may be the
+ * cause. */
 bool report_failure(const Parser *failed);
 
-/* If the failure is at syntax of another SQL dialect, reports it as such. */
-bool report_foreign_syntax(const Parser *failed);
+/* If the failure is at one of the patterns of foreign.def, the guesses or the others, reports it.
+ */
+bool report_known_pattern(const Parser *failed, bool guess);
 /* Reports a TOKEN_INVALID. */
 void report_invalid_token(const Parser *failed, const Token *token);
 

@@ -59,6 +59,8 @@ AstStar *make_star(Parser *p, Span span, const Ast *qualifier)
     if (count)
         name->database = parts[count];
     if (count == 2) {
+        if (!parser_require(p, SYNTAX_THREE_PART_NAME, span))
+            return NULL;
         name->name = parts[1];
         name->suffix = parts[0];
     }
@@ -86,7 +88,8 @@ AstLogical *make_logical(Parser *p, AstOperator op, Span left_place, Ast *left, 
 
 static const Ast *default_or(Parser *p, const Ast *value)
 {
-    if (value->kind == AST_IDENTIFIER && str_equal_nocase(parser_text(p, value->span), STR("default")))
+    if (value->kind == AST_IDENTIFIER &&
+        str_equal_nocase(parser_text(p, value->span), STR("default")))
         return &AST_NEW(p->cx, AstDefault, value->span, )->base;
     return value;
 }

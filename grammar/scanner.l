@@ -75,7 +75,7 @@ variable  "${"([^{}\n]|"{"[^{}\n]*"}")*"}"
 0x[0-9a-f]+                TOKEN(HEXADECIMAL);
 [a-z0-9]{word_part}*       TOKEN(IDENTIFIER);
 _[a-z0-9_.:-]+             TOKEN(CHARSET);
-"$"(elem|key|value)"$"     TOKEN(PATH_STEP);
+"$"(elem|key|value)"$"     TOKEN(IDENTIFIER);
 
     /* A variable among digits is a constant as likely as a name; among letters it is a name. */
 [0-9]*({variable}[0-9]*)+                          WITH_VARIABLE(PLACEHOLDER);

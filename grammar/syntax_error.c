@@ -13,7 +13,7 @@
 typedef struct Inquiry {
     const Parser *failed;
     Ctx *cx;
-    Ctx scratch; /* for further attempts: the same, but for its arena */
+    Ctx scratch;                   /* for further attempts: the same, but for its arena */
     const Token *token, *previous; /* there is no `previous` at the start */
 } Inquiry;
 
@@ -108,7 +108,8 @@ static HiveVersions versions_that_get_further(Inquiry *q)
             continue;
         if (parser_attempt(&p) ||
             (p.failure.token && q->token && p.failure.span.start > q->token->start &&
-             p.failure.token - p.tokens.items >= q->token - q->failed->tokens.items + CONVINCING_TOKENS))
+             p.failure.token - p.tokens.items >=
+                 q->token - q->failed->tokens.items + CONVINCING_TOKENS))
             versions |= version;
     }
     return versions;
@@ -184,7 +185,8 @@ static bool report_stray_comma(Inquiry *q)
         !mends_token(q, comma, " "))
         return false;
     report(q, comma,
-           str_format(q->cx->arena, "nothing follows this comma before %s", describe(q, q->token)).data,
+           str_format(q->cx->arena, "nothing follows this comma before %s", describe(q, q->token))
+               .data,
            "remove the comma");
     return true;
 }
@@ -218,8 +220,8 @@ static bool report_misspelling(Inquiry *q, const Token *token)
     }
     if (!best)
         return false;
-    Diag *diag = report(q, token, str_format(q->cx->arena, "unexpected %s", describe(q, token)).data,
-                        NULL);
+    Diag *diag =
+        report(q, token, str_format(q->cx->arena, "unexpected %s", describe(q, token)).data, NULL);
     Buf upper = buf_new(q->cx->arena);
     for (const char *c = best->text; *c; c++)
         buf_char(&upper, (char)(*c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c));
@@ -253,10 +255,10 @@ static bool report_missing_semicolon(Inquiry *q, const Token *token)
 }
 
 /* The innermost parenthesis that is open at the token. */
-static const Token *open_parenthesis(const Inquiry *q)
+static const Token *open_parenthesis(const Inquiry *q, const Token *token)
 {
     int depth = 0;
-    for (const Token *token = q->token - 1; token > q->failed->tokens.items; token--) {
+    while (--token > q->failed->tokens.items) {
         depth += token->kind == TOKEN_RPAREN;
         if (q->failed->text.data[token->start] == '(' && depth-- == 0)
             return token;
@@ -264,9 +266,22 @@ static const Token *open_parenthesis(const Inquiry *q)
     return NULL;
 }
 
+/* DISTRIBUTE BY (a + b) % 10 */
+static bool report_closed_list(Inquiry *q)
+{
+    const Token *open =
+        q->previous && q->previous->kind == TOKEN_RPAREN ? open_parenthesis(q, q->previous) : NULL;
+    if (!open || open->kind != TOKEN_LPAREN_LIST || open[-1].kind != TOKEN_BY ||
+        !mends_before(q, open, "x + "))
+        return false;
+    report(q, open, "Hive takes a parenthesis straight after BY to hold the whole list",
+           "put the whole list in another pair");
+    return true;
+}
+
 static bool report_parenthesis(Inquiry *q)
 {
-    const Token *open = open_parenthesis(q);
+    const Token *open = open_parenthesis(q, q->token);
     if (!open && q->token->kind == TOKEN_RPAREN) {
         report(q, q->token, "this parenthesis closes nothing", NULL);
         return true;
@@ -280,6 +295,11 @@ static bool report_parenthesis(Inquiry *q)
 
 static bool report_missing_token(Inquiry *q)
 {
+    if (q->token->kind == TOKEN_QUOTED_STRING && !starts_line(q, q->token) &&
+        mends_token(q, q->token, "`x`")) {
+        report(q, q->token, "an alias or a name cannot be a string", "put it in backticks");
+        return true;
+    }
     static const struct {
         const char *insertion, *message, *hint;
     } MISSING[] = {
@@ -296,7 +316,8 @@ static bool report_missing_token(Inquiry *q)
         /* In `a x b y` the mistake shows at b; in `a b.c`, at the dot after b. */
         bool is_dot = q->token->kind == TOKEN_DOT || q->token->kind == TOKEN_LPAREN ||
                       q->token->kind == TOKEN_AS;
-        const Token *token = is_dot && q->previous && token_is_name(q->previous) ? q->previous : q->token;
+        const Token *token =
+            is_dot && q->previous && token_is_name(q->previous) ? q->previous : q->token;
         if (i == 0 && q->previous && token_is_name(q->previous) && starts_line(q, q->previous) &&
             !starts_line(q, q->token))
             token = q->previous;
@@ -343,7 +364,8 @@ static const char *describe_expected(const Inquiry *q)
     if (expects(q, TOKEN_CURRENT_DATE) && expects(q, TOKEN_NULL))
         return "a constant";
     if (expects(q, TOKEN_QUOTED_IDENTIFIER))
-        return expects(q, TOKEN_TABLE) && expects(q, TOKEN_LPAREN) ? "a table or a subquery" : "a name";
+        return expects(q, TOKEN_TABLE) && expects(q, TOKEN_LPAREN) ? "a table or a subquery"
+                                                                   : "a name";
     if (expects(q, TOKEN_SELECT) && expects(q, TOKEN_REDUCE))
         return "a query";
 
@@ -395,30 +417,34 @@ static bool is_variable(const Inquiry *q, const Token *token)
 /* A clause such as FROM that is out of place is no name that wants quoting. */
 static bool is_structural(const Token *token)
 {
-    return token && (token->kind == TOKEN_FROM || token->kind == TOKEN_WHERE ||
-                     token->kind == TOKEN_SELECT || token->kind == TOKEN_AND ||
-                     token->kind == TOKEN_OR || token->kind == TOKEN_ON || token->kind == TOKEN_AS ||
-                     token->kind == TOKEN_BY || token->kind == TOKEN_JOIN || token->kind == TOKEN_THEN);
+    return token &&
+           (token->kind == TOKEN_FROM || token->kind == TOKEN_WHERE ||
+            token->kind == TOKEN_SELECT || token->kind == TOKEN_AND || token->kind == TOKEN_OR ||
+            token->kind == TOKEN_ON || token->kind == TOKEN_AS || token->kind == TOKEN_BY ||
+            token->kind == TOKEN_JOIN || token->kind == TOKEN_THEN || token->kind == TOKEN_NOT ||
+            token->kind == TOKEN_LIKE || token->kind == TOKEN_UNION);
 }
 
 static bool report_token(Inquiry *q)
 {
     if (q->token->kind == TOKEN_INVALID || q->token->kind == TOKEN_CHARSET ||
         (q->previous && q->previous->kind == TOKEN_CHARSET)) {
-        const Token *invalid = q->previous && q->previous->kind == TOKEN_CHARSET ? q->previous : q->token;
+        const Token *invalid =
+            q->previous && q->previous->kind == TOKEN_CHARSET ? q->previous : q->token;
         report_invalid_token(q->failed, invalid);
         return true;
     }
-    if (report_other_version(q) || report_foreign_syntax(q->failed) || report_stray_comma(q) ||
-        report_misspelling(q, q->token) || report_misspelling(q, q->previous))
+    if (report_other_version(q) || report_known_pattern(q->failed, false) ||
+        report_closed_list(q) || report_stray_comma(q) || report_misspelling(q, q->token) ||
+        report_misspelling(q, q->previous))
         return true;
     if (is_variable(q, q->token) || is_variable(q, q->previous))
         return false;
-    bool explained = report_missing_semicolon(q, q->token) ||
-                     report_missing_semicolon(q, q->previous) ||
-                     (!is_structural(q->token) && report_reserved(q, q->token)) ||
-                     (!is_structural(q->previous) && report_reserved(q, q->previous)) ||
-                     report_missing_token(q) || report_parenthesis(q);
+    bool explained =
+        report_missing_semicolon(q, q->token) || report_missing_semicolon(q, q->previous) ||
+        (!is_structural(q->token) && report_reserved(q, q->token)) ||
+        (!is_structural(q->previous) && report_reserved(q, q->previous)) ||
+        report_missing_token(q) || report_parenthesis(q) || report_known_pattern(q->failed, true);
     if (!explained)
         report_unexpected(q);
     return true;
@@ -435,7 +461,8 @@ bool report_failure(const Parser *failed)
     } else if (failure->missing_syntax) {
         report_missing_syntax(&q, failure->span, failure->missing_syntax);
     } else if (failure->message) {
-        diag_report(cx, DIAG_SYNTAX_ERROR, failure->span, "%s", failure->message)->hint = failure->hint;
+        diag_report(cx, DIAG_SYNTAX_ERROR, failure->span, "%s", failure->message)->hint =
+            failure->hint;
     } else {
         q.previous = q.token - 1 > failed->tokens.items ? q.token - 1 : NULL;
         q.scratch.arena = NEW(cx, Arena);

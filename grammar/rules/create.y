@@ -32,6 +32,8 @@ create_statement
     }
     | CREATE MATERIALIZED VIEW if_not_exists table_name disable_rewrite opt_comment view_layout storage
       AS query_with_ctes {
+        if (@8.start != @8.end)
+            REQUIRE(VIEW_LAYOUT, @8);
         $$ = finish_view($8, NODE(AstCreateView, .materialized = true, .if_not_exists = $4, .name = $5,
                                   .disable_rewrite = $6, .comment = $7, .storage = $9, .query = $11));
     }
@@ -266,7 +268,7 @@ view_partitioning
 
 view_layout
     : view_partitioning
-    | view_partitioning CLUSTERED ON name_list { REQUIRE(VIEW_LAYOUT, @2); $$ = $1; $$->clustered_on = $4; }
+    | view_partitioning CLUSTERED ON name_list { $$ = $1; $$->clustered_on = $4; }
     | view_partitioning DISTRIBUTED ON name_list SORTED ON name_list {
         $$ = $1;
         $$->distributed_on = $4;

@@ -86,6 +86,7 @@ table_statement
         REQUIRE(MSCK_FILTER, @7);
         $$ = NODE(AstMsck, .repair = $2, .table = $4, .mode = $5, .filter = $7);
     }
+    | RELOAD           { $$ = NODE(AstReloadFunctions, ); }
     | RELOAD FUNCTION  { $$ = NODE(AstReloadFunctions, ); }
     | RELOAD FUNCTIONS { REQUIRE(RELOAD_FUNCTIONS, @2); $$ = NODE(AstReloadFunctions, ); }
     ;

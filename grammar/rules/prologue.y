@@ -69,7 +69,6 @@ static void hql_error(const Span *place, Parser *p, const char *message)
 %token START_STATEMENT START_QUERY START_EXPRESSION START_TYPE
 %token IDENTIFIER QUOTED_IDENTIFIER PLACEHOLDER
 %token QUOTED_STRING NUMBER SUFFIXED_NUMBER BYTE_COUNT CHARSET HEXADECIMAL HINT
-%token PATH_STEP /* $elem$, $key$ and $value$ */
 %token INVALID   /* what no rule accepts, such as an unclosed string */
 %token LPAREN "(" RPAREN ")" LBRACKET "[" RBRACKET "]" COMMA "," DOT "." COLON ":" QUESTION "?"
 %token EQ "=" NE "<>" NULL_SAFE_EQ "<=>" LT "<" LE "<=" GT ">" GE ">="

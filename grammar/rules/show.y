@@ -4,7 +4,7 @@
 }
 %type <show> shown show_target
 %type <node> show_statement describe_statement opt_in_database opt_pattern pattern function_pattern
-%type <node> opt_status described_function path_step
+%type <node> opt_status described_function
 %type <list> opt_column_path column_path
 %type <choice> described_object
 %type <flag> opt_extended opt_sorted opt_formatted
@@ -32,6 +32,7 @@ shown
         $$ = NODE(AstShow, .what = SHOW_VIEWS, .database = $2, .pattern = $3);
     }
     | MATERIALIZED VIEWS opt_in_database opt_pattern {
+        REQUIRE(SHOW_MATERIALIZED_VIEWS, @1);
         $$ = NODE(AstShow, .what = SHOW_MATERIALIZED_VIEWS, .database = $3, .pattern = $4);
     }
     | opt_sorted COLUMNS from_or_in table_name opt_in_database opt_pattern {
@@ -188,11 +189,6 @@ opt_column_path
     ;
 
 column_path
-    : name                      { $$ = LIST($1); }
-    | column_path "." path_step { $$ = APPEND($1, $3); }
-    ;
-
-path_step
-    : name
-    | PATH_STEP { $$ = make_name(p, @1); }
+    : name                 { $$ = LIST($1); }
+    | column_path "." name { $$ = APPEND($1, $3); }
     ;
