@@ -1,2 +1,3 @@
 hqlc_layer(backends ABOVE optimizer)
 hqlc_link(backends jansson)
+hqlc_headers(backends libxml-2.0)

@@ -111,5 +111,5 @@ Str serde_property(const Table *table, const TableStorage *storage, const char *
 
 bool table_is_iceberg(const Table *table)
 {
-    return str_ends_with(table->storage_handler, STR("HiveIcebergStorageHandler"));
+    return str_equal(table->storage_handler, STR(ICEBERG_HANDLER));
 }

@@ -28,4 +28,6 @@ void suggest_class_names(Suggestion *suggestion);
 
 /* A SerDe reads the table's properties too, and those win. */
 Str serde_property(const Table *table, const TableStorage *storage, const char *key);
+
+#define ICEBERG_HANDLER "org.apache.iceberg.mr.hive.HiveIcebergStorageHandler"
 bool table_is_iceberg(const Table *table);

@@ -48,6 +48,7 @@ typedef struct ColumnStats {
     double low, high;        /* dates in days and timestamps in seconds since 1970 */
     Str low_text, high_text; /* exactly, as Hive prints them */
 } ColumnStats;
+#define COLUMN_STATS_UNKNOWN ((ColumnStats){-1, -1, -1, -1, -1, .average_length = -1})
 
 typedef enum {
     FORMAT_TEXT,
@@ -155,6 +156,7 @@ typedef struct Table {
     NameVec view_reads; /* the full names of what the query reads */
     bool rewrite_enabled;
 
+    int64_t last_write_id; /* of a transactional table in a warehouse */
     BasicStats stats;
     Overlay column_stats; /* read these two through the functions below */
     Overlay partitions;

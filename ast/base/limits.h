@@ -29,3 +29,6 @@
 
 /* The grouping sets of one GROUP BY: a CUBE of 16 keys. */
 #define LIMIT_GROUPING_SETS 65536
+
+/* One line of a text table. */
+#define LIMIT_LINE_BYTES (256U << 20)

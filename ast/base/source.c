@@ -13,6 +13,13 @@ SourceId source_add_derived(Sources *sources, Str text, SourcePieces pieces)
     return sources->all.count;
 }
 
+Span source_add_stored(Sources *sources, Str text, Span use)
+{
+    SourcePieces pieces = {0};
+    vec_push(sources->arena, &pieces, (SourcePiece){0, use, false});
+    return (Span){source_add_derived(sources, text, pieces), 0, (uint32_t)text.length};
+}
+
 const Source *source_get(const Sources *sources, SourceId id)
 {
     return &sources->all.items[id - 1];

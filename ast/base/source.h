@@ -46,6 +46,8 @@ typedef struct Location {
 /* Both borrow their arguments, which must outlive every use of a span in them. */
 SourceId source_add_file(Sources *sources, const char *path, Str text);
 SourceId source_add_derived(Sources *sources, Str text, SourcePieces pieces);
+/* All of a text that the catalog kept, such as a view's; each part of it leads back to `use`. */
+Span source_add_stored(Sources *sources, Str text, Span use);
 /* Valid until the next source is added. */
 const Source *source_get(const Sources *sources, SourceId id);
 

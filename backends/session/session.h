@@ -5,7 +5,8 @@
 
 #include "analyzer/catalog/change.h"
 #include "analyzer/catalog/settings.h"
-#include "ast/ast.h"
+#include "analyzer/ddl/ddl.h"
+#include "optimizer/optimizer.h"
 
 typedef enum {
     SESSION_PARSE,   /* only SET and `source` take effect */
@@ -21,9 +22,9 @@ typedef struct Outcome {
     double ms;
     const Ast *statement;      /* NULL if it did not parse */
     const AstExplain *explain; /* if the statement is an EXPLAIN; the rest is of what it explains */
-    const struct Statement *bound;     /* if rows are read or written, and that compiled */
-    const struct Optimized *optimized; /* likewise */
-    const struct DdlResult *ddl;       /* for DDL and utility statements that compiled */
+    const Statement *bound;    /* if rows are read or written, and that compiled */
+    const Optimized *optimized; /* likewise */
+    const DdlResult *ddl;       /* for DDL and utility statements that compiled */
     CatalogChange change;
     const struct ResultSet *result; /* from the executor */
 } Outcome;
@@ -33,6 +34,7 @@ typedef struct Session Session;
 typedef struct SessionConfig {
     SessionMode mode;
     bool stop_at_error;
+    OptimizerOptions optimizer;
     /* If given, `source` reads nothing outside this folder, which is a canonical path. */
     const char *confined_to;
     /* Called for each statement, under ctx_protect, with the catalog still as it compiled against
@@ -41,6 +43,7 @@ typedef struct SessionConfig {
     /* For SESSION_RUN. Applies the outcome's change itself; reports and returns false on failure.
      */
     bool (*execute)(void *data, Session *session, Outcome *outcome);
+    const Table *(*read_export)(void *data, Session *session, const AstLiteral *path);
     void *data;
 } SessionConfig;
 
@@ -55,7 +58,6 @@ struct Session {
 
     unsigned source_depth;
     bool leaves_sources; /* `source` went too deep: no sourced file goes on */
-    bool in_transaction;
     Arena output_memory;
 };
 

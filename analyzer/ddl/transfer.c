@@ -1,0 +1,303 @@
+/* The statements that move or remove a table's files: LOAD, TRUNCATE, MSCK, EXPORT and IMPORT.
+ * Without data, what only the files could tell leaves the table or its partition list open. */
+#include "analyzer/catalog/formats.h"
+#include "analyzer/ddl/internal.h"
+
+static void check_load_target(Ddl *ddl, const Table *table, const AstLoad *load)
+{
+    Ctx *cx = ddl->cx;
+    Span span = load->table->span;
+    bool rewrites = ctx_has(cx, BEHAVIOUR_LOAD_REWRITES_AS_INSERT);
+    if (table->kind == TABLE_VIEW || table->kind == TABLE_MATERIALIZED_VIEW)
+        ddl_refuse(ddl, DIAG_LOAD_INTO_VIEW, span, "`%s` is a %s, and cannot be loaded",
+                   table->full_name.text, ddl_noun(table));
+    else if (table->storage_handler.data && !table_is_iceberg(table))
+        ddl_refuse(ddl, DIAG_LOAD_INTO_NON_NATIVE, span,
+                   "`%s` is STORED BY a handler, and cannot be loaded", table->full_name.text);
+    else if (table->skew.as_directories)
+        ddl_refuse(ddl, DIAG_LOAD_INTO_SKEW_FOLDERS, span,
+                   "`%s` is STORED AS DIRECTORIES, and cannot be loaded", table->full_name.text);
+    else if (table->partition_columns.count && !load->partition && !rewrites)
+        ddl_refuse(ddl, DIAG_LOAD_NEEDS_PARTITION, span,
+                   "`%s` is partitioned, so LOAD needs a PARTITION clause", table->full_name.text);
+    else if (table->buckets.columns.count && !rewrites && strict_check_is_on(cx, STRICT_BUCKETING))
+        diag_hint(cx,
+                  ddl_refuse(ddl, DIAG_LOAD_INTO_BUCKETED, span,
+                             "LOAD would put files into the bucketed table `%s` as they are",
+                             table->full_name.text),
+                  "load a plain table, and INSERT from it");
+}
+
+void ddl_load(Ddl *ddl, const AstLoad *load)
+{
+    const char *path = load->path->text.data, *scheme_end = strstr(path, "://");
+    ddl_check_location(ddl, load->path, false);
+    if (load->local && scheme_end && !load->path->has_placeholder && strncmp(path, "file:", 5) != 0)
+        ddl_refuse(ddl, DIAG_ILLEGAL_PATH, load->path->span, "a LOCAL path cannot be on `%.*s`",
+                   (int)(scheme_end - path), path);
+    const Table *table = ddl->result->table = ddl_resolve_table(ddl, load->table);
+    const PartitionSpec *spec = &ddl->result->spec;
+    if (!table || !ddl_bind_spec(ddl, table, load->partition) || table->undefined)
+        return;
+    check_load_target(ddl, table, load);
+    if (!load->partition) {
+        if (!ddl->options.has_data)
+            change_open_partitions(ddl->cx, ddl->change, table);
+        return;
+    }
+    if (!ddl_need_full_spec(ddl, table, DIAG_UNKNOWN_PARTITION))
+        return;
+    ddl_check_partition_values(ddl, spec, false);
+    if (!ddl->options.has_data)
+        ddl_ensure_partition(ddl->cx, ddl->change, table, spec->values);
+}
+
+static void check_truncated_columns(Ddl *ddl, const Table *table, const AstTruncate *truncate)
+{
+    const TableStorage *storage = table->storage;
+    if (table->partition_columns.count) {
+        ddl->result->spec.span = truncate->partition ? truncate->partition->span : truncate->span;
+        if (!ddl_need_full_spec(ddl, table, DIAG_BAD_PARTITION_SPEC) ||
+            !ddl->result->partitions.count)
+            return;
+        storage = ddl->result->partitions.items[0]->storage;
+    }
+    if (storage->format != FORMAT_RCFILE || table->acid) {
+        ddl_refuse(ddl, DIAG_INVALID_DDL, truncate->columns.items[0]->span,
+                   "only the columns of an RCFILE table can be truncated");
+        return;
+    }
+    AST_FOREACH (AstName, name, truncate->columns) {
+        if (!ddl_is_data_column(table, name->name))
+            ddl_hint_column(ddl,
+                            ddl_refuse(ddl, DIAG_INVALID_DDL, name->span,
+                                       "`%s` has no data column `%s`", table->name.text,
+                                       name->name.text),
+                            table, name->name);
+        else if (ddl_names_have(table->buckets.columns, name->name) ||
+                 (table->skew.as_directories && ddl_names_have(table->skew.columns, name->name)))
+            ddl_refuse(ddl, DIAG_INVALID_DDL, name->span,
+                       "`%s` decides which file a row is in, and cannot be truncated",
+                       name->name.text);
+    }
+}
+
+static bool can_truncate(Ddl *ddl, const Table *table, const AstTruncate *truncate)
+{
+    Span span = truncate->table->span;
+    bool is_purged = properties_is_true(table->properties, "external.table.purge") &&
+                     ctx_has(ddl->cx, BEHAVIOUR_TRUNCATE_PURGED_EXTERNAL);
+    if (table_is_iceberg(table))
+        return true;
+    if (table->storage_handler.data)
+        ddl_refuse(ddl, DIAG_TRUNCATE_NON_NATIVE, span,
+                   "`%s` is STORED BY a handler, and cannot be truncated", table->full_name.text);
+    else if (table->kind != TABLE_MANAGED && !truncate->force && !is_purged)
+        ddl_refuse(ddl, DIAG_TRUNCATE_NOT_MANAGED, span,
+                   "only a managed table can be truncated, and `%s` is %s", table->full_name.text,
+                   table->kind == TABLE_EXTERNAL ? "external" : "a view");
+    else if (truncate->partition && !table->partition_columns.count)
+        ddl_refuse(ddl, DIAG_PARTITION_OF_UNPARTITIONED, truncate->partition->span,
+                   "`%s` is not partitioned", table->full_name.text);
+    return !ddl_is_refused(ddl);
+}
+
+void ddl_truncate(Ddl *ddl, const AstTruncate *truncate)
+{
+    const Table *table = ddl->result->table = ddl_resolve_table(ddl, truncate->table);
+    const PartitionSpec *spec = &ddl->result->spec;
+    if (!table || table->undefined || !can_truncate(ddl, table, truncate) ||
+        !ddl_bind_spec(ddl, table, truncate->partition))
+        return;
+    if (spec->given && partition_spec_is_full(spec))
+        ddl_find_partitions(ddl, table, DIAG_UNKNOWN_PARTITION, true);
+    else if (ddl->options.has_data)
+        ddl->result->partitions = partition_spec_matches(ddl->cx, table, spec);
+    if (truncate->columns.count)
+        check_truncated_columns(ddl, table, truncate);
+}
+
+void ddl_msck(Ddl *ddl, const AstMsck *msck)
+{
+    if (!msck->table) {
+        ddl_refuse(ddl, DIAG_INVALID_DDL, msck->span, "MSCK needs a table");
+        return;
+    }
+    const Table *table = ddl->result->table = ddl_resolve_table(ddl, msck->table);
+    bool is_certain;
+    if (!table || (msck->filter && !ddl_filter_partitions(ddl, table, msck->filter,
+                                                          &ddl->result->partitions, &is_certain)))
+        return;
+    if (!msck->repair || ddl->options.has_data)
+        return;
+    if (msck->mode == MSCK_DROP || msck->mode == MSCK_SYNC) {
+        Partitions doubtful = table_partitions(ddl->cx->arena, table);
+        VEC_FOREACH (partition, doubtful)
+            change_partition(ddl->cx, ddl->change, table, *partition, NULL);
+    }
+    change_open_partitions(ddl->cx, ddl->change, table);
+}
+
+static Str export_name(const AstLiteral *path)
+{
+    Str name = path->text;
+    while (name.length > 1 && name.data[name.length - 1] == '/')
+        name.length--;
+    return name;
+}
+
+void ddl_export(Ddl *ddl, const AstExport *export)
+{
+    Ctx *cx = ddl->cx;
+    const Table *table = export->replication
+                             ? catalog_lookup_table(cx, table_name_of(export->table))
+                             : ddl_resolve_table(ddl, export->table);
+    ddl->result->table = table;
+    ddl_check_location(ddl, export->path, false);
+    if (!table || !ddl_bind_spec(ddl, table, export->partition))
+        return;
+    if (table->kind == TABLE_VIEW || table->kind == TABLE_MATERIALIZED_VIEW)
+        ddl_refuse(ddl, DIAG_INVALID_DDL, export->table->span, "a %s cannot be exported",
+                   ddl_noun(table));
+    else if (table->storage_handler.data && !export->replication)
+        ddl_refuse(ddl, DIAG_EXPORT_NON_NATIVE, export->table->span,
+                   "a table that is STORED BY a handler cannot be exported");
+    ddl->result->partitions = partition_spec_matches(cx, table, &ddl->result->spec);
+    Table *exported = table_draft(cx, table);
+    exported->partitions = (Overlay){0};
+    VEC_FOREACH (partition, ddl->result->partitions)
+        overlay_put(cx->arena, &exported->partitions, (*partition)->name, *partition);
+    CatalogObject *object =
+        ddl_new_object(ddl, CATALOG_EXPORT, export_name(export->path), export->span);
+    object->table = exported;
+    object->temporary = true;
+    change_object(cx, ddl->change, NULL, object);
+}
+
+static bool same_columns(TableColumns a, TableColumns b)
+{
+    for (uint32_t i = 0; i < a.count && i < b.count; i++)
+        if (!name_equal(a.items[i].name, b.items[i].name) ||
+            !type_equal(a.items[i].type, b.items[i].type))
+            return false;
+    return a.count == b.count;
+}
+
+static const char *import_difference(const Table *table, const Table *source,
+                                     const AstImport *import)
+{
+    if (table->open || source->open)
+        return NULL;
+    if (import->external && !table->partition_columns.count)
+        return "being there before an external import";
+    if (!same_columns(table->columns, source->columns))
+        return "its columns";
+    if (!same_columns(table->partition_columns, source->partition_columns))
+        return "its partition columns";
+    if (!str_equal(table->storage->input_format, source->storage->input_format) ||
+        !str_equal(table->storage->serde, source->storage->serde))
+        return "its format";
+    if (table->buckets.columns.count != source->buckets.columns.count ||
+        table->buckets.sorted_by.count != source->buckets.sorted_by.count)
+        return "its buckets";
+    return NULL;
+}
+
+static Table *imported_table(Ddl *ddl, const Table *source, const Table *named,
+                             const AstImport *import)
+{
+    Ctx *cx = ddl->cx;
+    Table *table = table_draft(cx, source);
+    table->database = named->database;
+    table->name = named->name;
+    table->full_name = named->full_name;
+    table->origin = origin_of(cx, import->span);
+    table->temporary = false;
+    table->partitions = table->column_stats = (Overlay){0};
+    table->constraints = (Constraints){0};
+    table->stats = BASIC_STATS_UNKNOWN;
+    TableStorage *storage = storage_draft(cx, source->storage);
+    storage->location = ddl_text(import->location);
+    table->storage = storage;
+    table->properties = properties_without(cx->arena, table->properties, STR("EXTERNAL"));
+    if (import->external) {
+        table->properties = properties_without(cx->arena, table->properties, STR("transactional"));
+        table->properties = properties_with(cx->arena, table->properties, "EXTERNAL", STR("TRUE"));
+    }
+    ddl_set_table_properties(ddl, table, (Properties){0});
+    return table;
+}
+
+static void import_partitions(Ddl *ddl, const Table *table, const Table *source,
+                              const AstImport *import)
+{
+    Ctx *cx = ddl->cx;
+    if (!ddl_bind_spec(ddl, source, import->partition))
+        return;
+    if (import->partition)
+        ddl_find_partitions(ddl, source, DIAG_UNKNOWN_PARTITION, true);
+    else
+        ddl->result->partitions = table_partitions(cx->arena, source);
+    if (source->partitions_open)
+        change_open_partitions(cx, ddl->change, table);
+    VEC_FOREACH (item, ddl->result->partitions) {
+        if (table_find_partition(table, (*item)->name) && !table->presumed)
+            ddl_refuse(ddl, DIAG_PARTITION_EXISTS, import->span,
+                       "`%s` has the partition `%s` already", table->full_name.text,
+                       (*item)->name.data);
+        Partition *partition = partition_draft(cx, *item);
+        partition->location = (Str){0};
+        partition->stats = BASIC_STATS_UNKNOWN;
+        change_partition(cx, ddl->change, table, NULL, partition);
+    }
+}
+
+/* An export that another script made may hold any table. */
+static void import_unknown(Ddl *ddl, const AstImport *import)
+{
+    Ctx *cx = ddl->cx;
+    if (import->table) {
+        const Table *named = ddl_new_table(ddl, import->table);
+        const Table *existing = catalog_find_table(cx, named->database, named->name);
+        if (existing)
+            change_open_partitions(cx, ddl->change, existing);
+        else
+            ddl_add_table(ddl, table_new_undefined(cx, named->database, named->name));
+        return;
+    }
+    const Database *database = catalog_find_database(cx, (Name){0});
+    if (database) {
+        Database *opened = arena_copy(cx->arena, database, sizeof *database);
+        opened->open = true;
+        change_database(cx, ddl->change, database, opened);
+    }
+}
+
+void ddl_import(Ddl *ddl, const AstImport *import)
+{
+    Ctx *cx = ddl->cx;
+    const CatalogObject *export =
+        catalog_find_object(cx, CATALOG_EXPORT, export_name(import->path));
+    const Table *source = export ? export->table : NULL;
+    if (ddl->options.read_export &&
+        !(source = ddl->options.read_export(ddl->options.data, import->path)))
+        return;
+    if (!source) {
+        import_unknown(ddl, import);
+        return;
+    }
+    ddl->result->source = source;
+    const Table *named =
+        import->table ? ddl_new_table(ddl, import->table) : table_new(cx, (Name){0}, source->name);
+    const Table *table = ddl->result->table = ddl_existing_table(ddl, named);
+    const char *difference = table ? import_difference(table, source, import) : NULL;
+    if (difference) {
+        ddl_refuse(ddl, DIAG_IMPORT_INCOMPATIBLE, import->span,
+                   "`%s` does not fit the export, because of %s", table->full_name.text,
+                   difference);
+        return;
+    }
+    if (!table)
+        ddl_add_table(ddl, table = imported_table(ddl, source, named, import));
+    import_partitions(ddl, table, source, import);
+}
