@@ -1,3 +1,3 @@
 hqlc_layer(backends ABOVE optimizer)
-hqlc_link(backends jansson)
+hqlc_link(backends jansson libcgraph)
 hqlc_headers(backends libxml-2.0)

@@ -43,13 +43,6 @@ ParseOptions bind_parse_options(const Ctx *cx)
     return options;
 }
 
-Span bind_stored_text(Ctx *cx, Str text, Span use)
-{
-    SourcePieces pieces = {0};
-    vec_push(cx->script_arena, &pieces, (SourcePiece){0, use, false});
-    return (Span){source_add_derived(&cx->sources, text, pieces), 0, (uint32_t)text.length};
-}
-
 bool uses_cbo(const Binder *binder)
 {
     return setting_bool(binder->cx, SETTING_HIVE_CBO_ENABLE);

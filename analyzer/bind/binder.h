@@ -18,7 +18,6 @@ typedef struct Definition {
     const struct CteScope *scope; /* where its own names are looked up */
     bool is_being_bound;
     SharedPlan *shared;
-    OutputColumns columns;
 } Definition;
 
 typedef struct CteScope {
@@ -106,8 +105,6 @@ const Expr *bind_failure(Binder *binder, Span span);
 const Expr *bind_checked(Binder *binder, const Expr *expr, Span span);
 Block block_new(Binder *binder, Block *outer);
 ParseOptions bind_parse_options(const Ctx *cx);
-/* Stored SQL as a source whose every span leads to the place that uses it. */
-Span bind_stored_text(Ctx *cx, Str text, Span use);
 bool uses_cbo(const Binder *binder);
 
 /* expression.c, names.c, literal.c, call.c, macro.c, subquery.c */

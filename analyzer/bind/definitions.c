@@ -45,9 +45,9 @@ static SharedPlan *share(Binder *binder, SharedPlan shared, ColSet columns)
 static void define(Binder *binder, Definition *definition, SharedPlan shared, Rows rows)
 {
     shared.plan = rows.plan;
+    shared.outputs = rows.columns;
     definition->shared =
         share(binder, shared, sink_reads(binder->cx, &(Sink){.columns = rows.columns}));
-    definition->columns = rows.columns;
 }
 
 /* The first reader takes the plan's own ids, and each other one fresh ids. */
@@ -56,7 +56,7 @@ static Rows read_definition(Binder *binder, const Definition *definition, Span u
     Ctx *cx = binder->cx;
     SharedPlan *shared = definition->shared;
     PlanReference reference = {PLAN_BASE(REFERENCE, use), shared, shared->columns, shared->columns};
-    Rows rows = {NULL, definition->columns};
+    Rows rows = {NULL, shared->outputs};
     if (shared->reference_count++) {
         ColumnMap renamed = {0};
         reference.columns = (ColumnIds){0};
@@ -146,7 +146,8 @@ static Rows bind_view_body(Binder *binder, const Table *view, Span use)
 {
     Ctx *cx = binder->cx;
     ParseOptions options = bind_parse_options(cx);
-    const AstQuery *query = parse_query(cx, bind_stored_text(cx, view->view_text, use), options);
+    const AstQuery *query =
+        parse_query(cx, source_add_stored(&cx->sources, view->view_text, use), options);
     if (!query)
         return failed_rows(binder, use);
     const CteScope *ctes = binder->ctes;

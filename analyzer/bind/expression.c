@@ -240,7 +240,7 @@ const Expr *bind_predicate(Block *block, Clause clause, const Ast *node)
 
 const Expr *bind_stored_expr(Block *block, Str text, Span use)
 {
-    const Ast *node =
-        parse_expression(block->cx, bind_stored_text(block->cx, text, use), (ParseOptions){0});
+    const Ast *node = parse_expression(block->cx, source_add_stored(&block->cx->sources, text, use),
+                                       (ParseOptions){0});
     return node ? bind_expr(block, node) : bind_failure(block->binder, use);
 }

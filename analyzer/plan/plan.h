@@ -71,6 +71,16 @@ typedef struct PlanValues {
     const Expr *const *cells; /* row by row */
 } PlanValues;
 
+/* A column as a select list shows it. */
+typedef struct OutputColumn {
+    ColumnId id;
+    Name name;      /* "*" for the unlisted columns of an open table: see column_is_rest */
+    Name qualifier; /* Hive's header is "qualifier.name" if there is one */
+    Span span;
+    bool named; /* the user chose the name, or it is a column's; otherwise it is like _c0 */
+} OutputColumn;
+typedef VEC(OutputColumn) OutputColumns;
+
 typedef enum { SHARED_CTE, SHARED_VIEW, SHARED_SOURCE } SharedKind;
 
 /* A plan with several consumers: a CTE, a view, or the FROM of a multi-insert or a MERGE. */
@@ -80,6 +90,7 @@ typedef struct SharedPlan {
     Span span;
     const Plan *plan;
     ColumnIds columns;
+    OutputColumns outputs; /* of a CTE or a view: its columns in order, with their names */
     const Table *view;
     uint32_t index; /* in Statement.shared */
     uint32_t reference_count;

@@ -3,15 +3,6 @@
 
 #include "analyzer/plan/walk.h"
 
-typedef struct OutputColumn {
-    ColumnId id;
-    Name name;      /* "*" for the unlisted columns of an open table: see column_is_rest */
-    Name qualifier; /* Hive's header is "qualifier.name" if there is one */
-    Span span;
-    bool named; /* the user chose the name, or it is a column's; otherwise it is like _c0 */
-} OutputColumn;
-typedef VEC(OutputColumn) OutputColumns;
-
 /* Whether there are columns among them that cannot be listed. */
 bool outputs_are_open(const Ctx *cx, OutputColumns columns);
 /* The header that Hive's CLI prints. */

@@ -32,3 +32,5 @@
 
 /* One line of a text table. */
 #define LIMIT_LINE_BYTES (256U << 20)
+/* The nodes of an SVG or PNG picture: Graphviz's layout takes minutes beyond. */
+#define LIMIT_PICTURE_NODES 3000

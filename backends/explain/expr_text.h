@@ -1,0 +1,23 @@
+/* Expressions as SQL, with only the parentheses that they need. */
+#pragma once
+
+#include "analyzer/plan/plan.h"
+
+typedef struct ExprPrinter {
+    Ctx *cx;
+    Buf *out;
+    void (*write_column)(const struct ExprPrinter *printer, ColumnId id);
+    void *data;
+    bool shortens; /* long lists end in "… 90 more", and implicit casts are left out */
+    bool brackets; /* every operator is in parentheses, as in Hive's EXPLAIN */
+} ExprPrinter;
+
+void print_expr(const ExprPrinter *printer, const Expr *expr);
+/* With commas between. */
+void print_exprs(const ExprPrinter *printer, Exprs exprs);
+/* With AND between. */
+void print_conjuncts(const ExprPrinter *printer, Exprs conjuncts);
+/* NULLS FIRST or LAST appears only where it is not this Hive's default. */
+void print_sort_keys(const ExprPrinter *printer, SortKeys keys);
+void print_aggregate(const ExprPrinter *printer, const AggregateCall *call);
+void print_frame(Buf *out, WindowFrame frame);
