@@ -2,6 +2,7 @@
 #include "analyzer/catalog/settings.h"
 #include "analyzer/functions/convert.h"
 #include "analyzer/functions/family.h"
+#include "analyzer/functions/sql_format.h"
 #include "analyzer/types/calendar.h"
 #include "analyzer/types/decimal.h"
 
@@ -134,7 +135,8 @@ const BoundCall *cast_resolve(Ctx *cx, const Argument *from, const Type *to, Cas
     Resolver r = resolver_start(cx, &request);
     if (mode == CAST_ASSIGNMENT && !type_can_cast(cx, from->type, to))
         return NULL;
-    (void)format;
+    if (format.data)
+        return bind_formatted_cast(&r, to, format) ? r.call : NULL;
     bool bound = mode == CAST_IMPLICIT ? bind_cast(&r, to) : bind_explicit(&r, to);
     return bound ? r.call : NULL;
 }

@@ -42,16 +42,11 @@ static bool map_rule(Resolver *r)
     return value && returns(r, type_map(r->cx->arena, key, value));
 }
 
-static Name numbered_name(Arena *arena, const char *prefix, uint32_t number)
-{
-    return name_from(str_format(arena, "%s%u", prefix, number).data);
-}
-
 static bool struct_rule(Resolver *r)
 {
-    Field *fields = NEW_ARRAY(r->cx, Field, r->count);
+    Field *fields = numbered_fields(r->cx, "col", 1, r->count, NULL);
     for (uint32_t i = 0; i < r->count; i++)
-        fields[i] = (Field){numbered_name(r->cx->arena, "col", i + 1), arg_type(r, i)};
+        fields[i].type = arg_type(r, i);
     return returns(r, type_complex(r->cx->arena, TYPE_STRUCT, fields, r->count));
 }
 
@@ -107,12 +102,11 @@ static const Type *without_unions(Ctx *cx, const Type *type)
     if (type_is_primitive(type))
         return type;
     ctx_check_depth(cx);
-    Field *fields = NEW_ARRAY(cx, Field, type->field_count);
-    for (uint32_t i = 0; i < type->field_count; i++) {
-        fields[i].name =
-            type->kind == TYPE_UNION ? numbered_name(cx->arena, "tag_", i) : type->fields[i].name;
+    Field *fields = type->kind == TYPE_UNION
+                        ? numbered_fields(cx, "tag_", 0, type->field_count, NULL)
+                        : arena_copy(cx->arena, type->fields, type->field_count * sizeof(Field));
+    for (uint32_t i = 0; i < type->field_count; i++)
         fields[i].type = without_unions(cx, type->fields[i].type);
-    }
     return type_complex(cx->arena, type->kind == TYPE_UNION ? TYPE_STRUCT : type->kind, fields,
                         type->field_count);
 }

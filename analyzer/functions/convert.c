@@ -9,10 +9,7 @@
 #include "analyzer/types/number_text.h"
 #include "analyzer/types/zone.h"
 
-/* Java's timestamps end with the year 999,999,999. */
-#define MAX_TIMESTAMP_SECONDS 3.15e16
-
-bool text_to_timestamp(HiveVersions version, Str text, Int128 *timestamp)
+static bool text_to_timestamp(HiveVersions version, Str text, Int128 *timestamp)
 {
     Scanner s = scanner_on(str_trim(text));
     Int128 instant;
@@ -30,13 +27,16 @@ bool text_to_timestamp(HiveVersions version, Str text, Int128 *timestamp)
     return scan_peek(&s) == ' ' || !(version & BEHAVIOUR_DAYS_ROLL_OVER);
 }
 
-bool text_to_date(HiveVersions version, Str text, int64_t *days)
+bool date_argument(CallSite *site, uint32_t index, Value value, int64_t *days)
 {
-    Int128 timestamp;
-    if (!text_to_timestamp(version, text, &timestamp))
-        return false;
-    *days = timestamp_days(timestamp);
-    return true;
+    const Type *type = site->call->params[index];
+    if (!type_is_text(type)) {
+        *days = type->kind == TYPE_DATE ? value.integer
+                                        : value_convert(site->eval, type, T_DATE, value).integer;
+        return true;
+    }
+    Scanner s = scanner_on(str_trim(value.string));
+    return date_scan(&s, site->eval->version, days);
 }
 
 /* Up to Hive 2, a timestamp's seconds count from 1970 in UTC, and not on the wall clock. */
@@ -157,7 +157,7 @@ static bool number_to_nanos(Eval *eval, const Type *from, Value value, Int128 *n
     Decimal seconds = decimal_of(from, value);
     if (type_is_floating(from) && !decimal_from_real(value.real, false, &seconds))
         return false;
-    if (fabs(decimal_to_double(seconds)) > MAX_TIMESTAMP_SECONDS)
+    if (!timestamp_is_valid((Int128)(fmin(fabs(decimal_to_double(seconds)), 1e18) * 1e9)))
         return false;
     *nanos = seconds.scale <= 9
                  ? seconds.digits * powers_of_ten[9 - seconds.scale]

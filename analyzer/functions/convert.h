@@ -6,6 +6,5 @@
 /* As CAST does: NULL where the value does not fit. */
 Value value_convert(Eval *eval, const Type *from, const Type *to, Value value);
 
-/* A string as a date or a timestamp, as leniently as CAST reads it. */
-bool text_to_date(HiveVersions version, Str text, int64_t *days);
-bool text_to_timestamp(HiveVersions version, Str text, Int128 *timestamp);
+/* The day of an argument that is a date, a timestamp, or a string that starts with a date. */
+bool date_argument(CallSite *site, uint32_t index, Value value, int64_t *days);

@@ -197,6 +197,7 @@ typedef struct BoundCall {
     BatchKernel batch;
     const Aggregate *aggregate;
     TableKernel table;
+    Str format;       /* of CAST … FORMAT; else absent */
     int variant;      /* the kernels' own */
     const void *data; /* the kernels' own */
 } BoundCall;

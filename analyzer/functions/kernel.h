@@ -27,6 +27,14 @@ static inline Value *new_values(const CallSite *site, size_t count)
     return arena_alloc_raw(site->eval->arena, count * sizeof(Value));
 }
 
+static inline Value *null_values(const CallSite *site, size_t count)
+{
+    Value *values = new_values(site, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = NULL_VALUE;
+    return values;
+}
+
 /* The site's state, zeroed at first. */
 static inline void *site_state(CallSite *site, size_t size)
 {

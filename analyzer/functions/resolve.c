@@ -86,6 +86,25 @@ const Type *unify_arguments(Resolver *r, uint32_t first, uint32_t step, uint32_t
     return common;
 }
 
+Field *numbered_fields(Ctx *cx, const char *prefix, uint32_t first, uint32_t count,
+                       const Type *type)
+{
+    Field *fields = NEW_ARRAY(cx, Field, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Buf name = buf_new(cx->arena);
+        buf_text(&name, prefix);
+        buf_int(&name, first + i);
+        fields[i] = (Field){name_from(buf_view(&name).data), type};
+    }
+    return fields;
+}
+
+bool string_tuple_rule(Resolver *r)
+{
+    Field *columns = numbered_fields(r->cx, "c", 0, r->count - 1, T_STRING);
+    return returns(r, type_complex(r->cx->arena, TYPE_STRUCT, columns, r->count - 1));
+}
+
 /* Stands in for the kernels of a call that compiles but cannot be run. */
 static Value fail_scalar(CallSite *site, const Value *args)
 {

@@ -80,6 +80,12 @@ static inline void convert_all(Resolver *r, const Type *type)
         r->params[i] = type;
 }
 
+/* Fields of one type, called prefix0, prefix1… or from another first number. */
+Field *numbered_fields(Ctx *cx, const char *prefix, uint32_t first, uint32_t count,
+                       const Type *type);
+/* For table functions whose result is a string c0, c1… for each argument after the first. */
+bool string_tuple_rule(Resolver *r);
+
 typedef struct Kernels {
     ScalarKernel scalar;
     BatchKernel batch;

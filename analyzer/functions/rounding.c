@@ -17,8 +17,7 @@ static Int128 round_whole(Int128 digits, int64_t zeros, Rounding rounding)
     return kept ? kept * powers_of_ten[zeros] : 0;
 }
 
-/* Rounds the digits that the number prints with, as BigDecimal.valueOf does. */
-static double round_real(double real, int64_t scale, Rounding rounding)
+double round_real(double real, int64_t scale, Rounding rounding)
 {
     if (!isfinite(real))
         return real;

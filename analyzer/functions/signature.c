@@ -49,7 +49,7 @@ static bool word_is(Str word, const char *name)
 
 static TypeKind kind_named(Str word)
 {
-    for (TypeKind kind = TYPE_BOOLEAN; kind <= TYPE_UNION; kind++)
+    for (TypeKind kind = TYPE_VOID; kind <= TYPE_UNION; kind++)
         if (word_is(word, type_kind_name(kind)))
             return kind;
     return TYPE_TIMESTAMP_LOCAL; /* "zoned" */

@@ -44,6 +44,13 @@ static inline int64_t timestamp_seconds(Int128 timestamp)
     return floor_divide(timestamp, NANOS_PER_SECOND);
 }
 
+/* Java's timestamps end with the year 999,999,999. */
+static inline bool timestamp_is_valid(Int128 timestamp)
+{
+    Int128 limit = timestamp_of_days(INT64_C(365241780471));
+    return timestamp > -limit && timestamp < limit;
+}
+
 /* Monday is 1 and Sunday 7. */
 static inline int day_of_week(int64_t days)
 {

@@ -93,13 +93,12 @@ bool real_parse(Str text, bool is_float, double *result)
     return true;
 }
 
-/* The number times ten to the exponent. */
-static RealDigits digits_of(uint64_t number, int exponent)
+RealDigits exact_digits(UInt128 number, int exponent)
 {
     RealDigits result = {0};
     for (; number && number % 10 == 0; number /= 10)
         exponent++;
-    result.count = decimal_digit_count(number);
+    result.count = decimal_digit_count((Int128)number);
     result.point = result.count + exponent;
     for (int i = result.count - 1; i >= 0; i--, number /= 10)
         result.digits[i] = (char)('0' + number % 10);
@@ -111,7 +110,7 @@ static RealDigits whole_digits(double real, bool is_float)
 {
     int spare_bits = real < 1 ? 0 : ilogb(real) - (is_float ? FLT_MANT_DIG : DBL_MANT_DIG) - 1;
     int noise = spare_bits > 1 ? decimal_digit_count((Int128)1 << spare_bits) - 1 : 0;
-    return digits_of((uint64_t)decimal_drop_digits((int64_t)real, noise, ROUND_HALF_UP), noise);
+    return exact_digits((uint64_t)decimal_drop_digits((int64_t)real, noise, ROUND_HALF_UP), noise);
 }
 
 RealDigits real_digits(double real, bool is_float)
@@ -124,7 +123,7 @@ RealDigits real_digits(double real, bool is_float)
         double scaled = rint(real * exact_power_of_ten(places));
         double back = scaled / exact_power_of_ten(places);
         if ((is_float ? (float)back : back) == real)
-            return digits_of((uint64_t)scaled, -places);
+            return exact_digits((uint64_t)scaled, -places);
     }
     char text[32];
     int count = real < (is_float ? FLT_MIN : DBL_MIN) ? 2 : sure;
@@ -136,7 +135,7 @@ RealDigits real_digits(double real, bool is_float)
     char *exponent;
     text[1] = text[0];
     uint64_t digits = strtoull(text + 1, &exponent, 10);
-    return digits_of(digits, (int)strtol(exponent + 1, NULL, 10) - (count - 1));
+    return exact_digits(digits, (int)strtol(exponent + 1, NULL, 10) - (count - 1));
 }
 
 void real_print(Buf *out, double real, bool is_float)

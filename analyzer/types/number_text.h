@@ -1,7 +1,7 @@
 /* Integers and floating-point numbers to and from text, as Java and Hive do it. */
 #pragma once
 
-#include "analyzer/types/type.h"
+#include "analyzer/types/value.h"
 
 /* Keeps the low bits that an integer type holds, as Java's narrowing does. */
 static inline int64_t integer_wrap(TypeKind kind, int64_t number)
@@ -22,10 +22,12 @@ bool real_parse(Str text, bool is_float, double *result);
 /* The number 0.digits times ten to `point`. There are no zeros at the end, so zero has no digits.
  */
 typedef struct RealDigits {
-    char digits[24];
+    char digits[40];
     int count, point;
 } RealDigits;
 
+/* Of a number of up to 38 digits, times ten to the exponent. */
+RealDigits exact_digits(UInt128 number, int exponent);
 /* The digits that Java prints for a finite number that is not negative. */
 RealDigits real_digits(double real, bool is_float);
 /* 1.0, 0.001, 1.0E7, NaN, -Infinity. */

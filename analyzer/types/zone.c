@@ -139,7 +139,7 @@ const Zone *zone_find(Arena *arena, Str name)
     Zone zone;
     if (!load(&zone, name))
         return NULL;
-    return arena_copy(arena, &zone, sizeof zone);
+    return arena_copy(arena, &zone, offsetof(Zone, periods) + zone.count * sizeof(Period));
 }
 
 static const Zone *zone_of_machine(Arena *arena)

@@ -34,3 +34,5 @@
 #define LIMIT_LINE_BYTES (256U << 20)
 /* The nodes of an SVG or PNG picture: Graphviz's layout takes minutes beyond. */
 #define LIMIT_PICTURE_NODES 3000
+/* Nesting of JSON given to a function. A deeper document counts as malformed, as in Hive. */
+#define LIMIT_JSON_DEPTH 1000
