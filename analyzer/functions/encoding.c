@@ -8,7 +8,7 @@
 #include "analyzer/functions/family.h"
 #include "analyzer/types/number_text.h"
 #include "analyzer/types/scanner.h"
-#include "analyzer/types/utf8.h"
+#include "ast/base/utf8.h"
 
 KERNEL(first_byte)
 {

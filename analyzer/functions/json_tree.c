@@ -3,10 +3,10 @@
 
 #include "analyzer/types/number_text.h"
 #include "analyzer/types/scanner.h"
-#include "analyzer/types/utf8.h"
 #include "analyzer/types/value_text.h"
 #include "ast/base/limits.h"
 #include "ast/base/map.h"
+#include "ast/base/utf8.h"
 
 static bool take(Scanner *s, char c)
 {

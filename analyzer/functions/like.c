@@ -1,6 +1,6 @@
 /* LIKE. Matching needs no compiled pattern: it backtracks only to the last %. */
 #include "analyzer/functions/family.h"
-#include "analyzer/types/utf8.h"
+#include "ast/base/utf8.h"
 
 static bool is_wildcard(char c)
 {

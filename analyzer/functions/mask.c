@@ -8,7 +8,7 @@
 #include "analyzer/types/calendar.h"
 #include "analyzer/types/decimal.h"
 #include "analyzer/types/number_text.h"
-#include "analyzer/types/utf8.h"
+#include "ast/base/utf8.h"
 
 typedef enum { HIDE_ALL, HIDE_FIRST, HIDE_LAST, SHOW_FIRST, SHOW_LAST } Extent;
 

@@ -5,8 +5,8 @@
 
 #include "analyzer/functions/family.h"
 #include "analyzer/functions/unicode.h"
-#include "analyzer/types/utf8.h"
 #include "analyzer/types/value_set.h"
+#include "ast/base/utf8.h"
 
 typedef VEC(Value) Values;
 

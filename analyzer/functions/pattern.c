@@ -2,8 +2,8 @@
 #include "analyzer/functions/family.h"
 #include "analyzer/functions/regex.h"
 #include "analyzer/types/scanner.h"
-#include "analyzer/types/utf8.h"
 #include "analyzer/types/value_set.h"
+#include "ast/base/utf8.h"
 
 #define BAD_PATTERN "`%.*s` is not a valid regular expression: %s"
 

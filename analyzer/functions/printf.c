@@ -7,7 +7,7 @@
 #include "analyzer/functions/digits.h"
 #include "analyzer/functions/family.h"
 #include "analyzer/functions/unicode.h"
-#include "analyzer/types/utf8.h"
+#include "ast/base/utf8.h"
 
 /* %[index$][flags][width][.precision]conversion */
 typedef struct Specifier {

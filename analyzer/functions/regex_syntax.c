@@ -4,7 +4,7 @@
  *   [a-z&&[^aeiou]]  =>  (?:(?=[a-z])[^aeiou]) */
 #include "analyzer/functions/regex.h"
 #include "analyzer/types/scanner.h"
-#include "analyzer/types/utf8.h"
+#include "ast/base/utf8.h"
 
 enum { MAX_CLASS_DEPTH = 100 };
 

@@ -5,7 +5,7 @@
 #include "analyzer/functions/family.h"
 #include "analyzer/functions/unicode.h"
 #include "analyzer/types/scanner.h"
-#include "analyzer/types/utf8.h"
+#include "ast/base/utf8.h"
 
 /* The offset of the first match at or after `from`, or -1. */
 static int64_t find_forward(Str text, Str part, int64_t from)

@@ -3,7 +3,7 @@
 
 #include "analyzer/functions/family.h"
 #include "analyzer/functions/unicode.h"
-#include "analyzer/types/utf8.h"
+#include "ast/base/utf8.h"
 
 #define EMPTY value_string(STR(""))
 

@@ -6,7 +6,7 @@
 
 #include "analyzer/types/icu.h"
 #include "analyzer/types/scanner.h"
-#include "analyzer/types/utf8.h"
+#include "ast/base/utf8.h"
 
 static Str map_ascii(Arena *arena, Str text, bool upper)
 {

@@ -52,3 +52,17 @@ void utf8_append(Buf *out, uint32_t character);
 bool utf8_is_valid(Str text);
 /* The text with U+FFFD for each malformed sequence, as Java decodes it. May borrow the text. */
 Str utf8_repair(Arena *arena, Str text);
+
+static inline bool is_surrogate(uint32_t unit)
+{
+    return unit >= 0xD800 && unit <= 0xDFFF;
+}
+
+/* If the two UTF-16 units are a pair, puts their character in place of the first. */
+static inline bool utf16_join(uint32_t *high, uint32_t low)
+{
+    if (*high >> 10 != 0xD800 >> 10 || low >> 10 != 0xDC00 >> 10)
+        return false;
+    *high = 0x10000 + ((*high & 0x3FF) << 10 | (low & 0x3FF));
+    return true;
+}
