@@ -1,6 +1,7 @@
 /* Operators and the other built-in syntax of expressions, as calls. */
 #include "analyzer/bind/binder.h"
 #include "analyzer/catalog/type_syntax.h"
+#include "analyzer/types/value_text.h"
 
 static const FunctionId OPERATORS[] = {
     [OP_EQ] = FN_EQ,
@@ -70,11 +71,30 @@ static const Expr *bind_unary(Block *block, const AstUnary *unary)
                          unary->span);
 }
 
+/* A string that is no number, beside a numeric column. */
+static bool is_unreadable_for(const Expr *column, const Expr *text)
+{
+    return column->kind == EXPR_COLUMN && type_is_numeric(column->type) &&
+           text->kind == EXPR_CONSTANT && text->type->kind == TYPE_STRING &&
+           !text->value->is_null && value_parse(T_DOUBLE, text->value->string, NULL).is_null;
+}
+
+static bool is_plainly_unequal(const Block *block, AstOperator op, const Expr *left,
+                               const Expr *right)
+{
+    return (op == OP_EQ || op == OP_NULL_SAFE_EQ) &&
+           ctx_has(block->cx, BEHAVIOUR_UNREADABLE_NUMBER_IS_UNEQUAL) &&
+           left->type->kind != TYPE_DECIMAL && right->type->kind != TYPE_DECIMAL &&
+           (is_unreadable_for(left, right) || is_unreadable_for(right, left));
+}
+
 static const Expr *bind_binary(Block *block, const AstBinary *binary)
 {
     const Expr *left = bind_expr(block, binary->left), *right = bind_expr(block, binary->right);
     const Expr *call =
-        bind_operator(block, OPERATORS[binary->op], EXPRS(left, right), binary->span);
+        is_plainly_unequal(block, binary->op, left, right)
+            ? expr_boolean(block->cx, false, binary->span)
+            : bind_operator(block, OPERATORS[binary->op], EXPRS(left, right), binary->span);
     return negated_if(block, binary->negated || binary->op == OP_DISTINCT_FROM, call);
 }
 
@@ -115,19 +135,41 @@ static const Expr *bind_case(Block *block, const AstCase *node)
     return bind_operator(block, node->operand ? FN_CASE : FN_WHEN, args, node->span);
 }
 
+/* BETWEEN or IN, split into comparisons if its operands meet in no one type. */
+static const Expr *bind_comparisons(Block *block, FunctionId id, Exprs args, Span span)
+{
+    Ctx *cx = block->cx;
+    const Expr *whole = bind_operator(block, id, args, span);
+    if (!expr_is_call(whole, id) || !whole->call->pairwise)
+        return whole;
+    Exprs parts = {0};
+    for (uint32_t i = 1; i < args.count; i++) {
+        FunctionId test = id == FN_IN ? FN_EQ : i == 1 ? FN_GE : FN_LE;
+        vec_push(cx->arena, &parts, expr_call(cx, test, EXPRS(args.items[0], args.items[i]), span));
+    }
+    return expr_call(cx, id == FN_IN ? FN_OR : FN_AND, parts, span);
+}
+
 static const Expr *bind_between(Block *block, const AstBetween *between)
 {
     const Expr *value = bind_expr(block, between->value), *low = bind_expr(block, between->low);
     const Expr *high = bind_expr(block, between->high);
     return negated_if(block, between->negated,
-                      bind_operator(block, FN_BETWEEN, EXPRS(value, low, high), between->span));
+                      bind_comparisons(block, FN_BETWEEN, EXPRS(value, low, high), between->span));
 }
 
 static const Expr *bind_in_list(Block *block, const AstInList *in)
 {
-    return negated_if(
-        block, in->negated,
-        bind_operator(block, FN_IN, bind_list(block, in->value, in->items), in->span));
+    Exprs args = bind_list(block, in->value, in->items);
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < args.count; i++)
+        if (!ctx_has(block->cx, BEHAVIOUR_IN_COMPARES_WITH_EQUALS) ||
+            !is_unreadable_for(args.items[0], args.items[i]))
+            args.items[kept++] = args.items[i];
+    args.count = kept;
+    return negated_if(block, in->negated,
+                      kept > 1 ? bind_comparisons(block, FN_IN, args, in->span)
+                               : expr_boolean(block->cx, false, in->span));
 }
 
 static const Expr *bind_like_list(Block *block, const AstLikeList *like)

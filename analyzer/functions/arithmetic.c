@@ -167,9 +167,10 @@ static bool decimal_rule(Resolver *r, Operation operation)
 {
     const Type *a = r->params[0] = decimal_operand(r, 0), *b = r->params[1] = decimal_operand(r, 1);
     int whole_a = a->precision - a->scale, whole_b = b->precision - b->scale;
-    int whole = MIN(whole_a, whole_b), scale = MAX(a->scale, b->scale);
+    int whole = operation == MODULO ? MIN(whole_a, whole_b) : MAX(whole_a, whole_b);
+    int scale = MAX(a->scale, b->scale);
     if (operation <= SUBTRACT) {
-        whole = MAX(whole_a, whole_b) + 1;
+        whole++;
     } else if (operation == MULTIPLY) {
         whole = whole_a + whole_b + 1;
         scale = a->scale + b->scale;

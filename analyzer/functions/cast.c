@@ -11,6 +11,11 @@ KERNEL(convert)
     return value_convert(site->eval, site->call->params[0], site->call->type, args[0]);
 }
 
+KERNEL(spell_boolean)
+{
+    return value_string(args[0].integer ? STR("true") : STR("false"));
+}
+
 KERNEL(relabel)
 {
     return args[0];
@@ -138,6 +143,9 @@ const BoundCall *cast_resolve(Ctx *cx, const Argument *from, const Type *to, Cas
     if (format.data)
         return bind_formatted_cast(&r, to, format) ? r.call : NULL;
     bool bound = mode == CAST_IMPLICIT ? bind_cast(&r, to) : bind_explicit(&r, to);
+    if (mode == CAST_IMPLICIT && from->type->kind == TYPE_BOOLEAN && to->kind == TYPE_STRING &&
+        ctx_has(cx, BEHAVIOUR_IMPLICIT_BOOLEAN_IS_LOWER_CASE))
+        r.call->scalar = spell_boolean;
     return bound ? r.call : NULL;
 }
 

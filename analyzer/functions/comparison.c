@@ -187,6 +187,8 @@ static bool comparison_rule(Resolver *r)
     return true;
 }
 
+/* These four are for constant ends. */
+
 INLINE_KERNEL(between_integers)
 {
     return value_boolean((args[0].integer >= args[1].integer) &
@@ -214,22 +216,47 @@ INLINE_KERNEL(between_strings)
 }
 BATCH(between_strings, PARTIAL, INTEGER, 3, STRING)
 
+KERNEL(between_values)
+{
+    const Type *type = site->call->params[0];
+    if (args[0].is_null || (args[1].is_null && !site_has(site, BEHAVIOUR_BETWEEN_IS_CONJUNCTION)))
+        return NULL_VALUE;
+    if ((!args[1].is_null && value_compare(type, args[0], args[1]) < 0) ||
+        (!args[2].is_null && value_compare(type, args[0], args[2]) > 0))
+        return value_boolean(false);
+    return args[1].is_null || args[2].is_null ? NULL_VALUE : value_boolean(true);
+}
+
+const Type *widen_comparison(Resolver *r, const Type *so_far, const Type *next)
+{
+    const Type *common = type_common_for_comparison(r->cx, so_far, next);
+    bool alike =
+        so_far->kind == TYPE_VOID || next->kind == TYPE_VOID || so_far->kind == next->kind ||
+        (type_is_text(so_far) && type_is_text(next)) ||
+        (type_is_numeric(so_far) && type_is_numeric(next) && !type_is_text(arg_type(r, 0)));
+    r->call->pairwise |= !alike || !common;
+    return common ? common : T_DOUBLE;
+}
+
 static bool between_rule(Resolver *r)
 {
-    const Type *low = comparison_type(r, 0, 1, false),
-               *high = low ? comparison_type(r, 0, 2, false) : NULL;
+    const Type *low = comparison_type(r, 0, 1, false);
+    const Type *high = low ? comparison_type(r, 0, 2, false) : NULL;
     if (!high)
         return false;
-    const Type *common = type_common_for_comparison(r->cx, low, high);
-    common = common ? common : T_DOUBLE;
-    if (common->storage == STORAGE_LIST)
-        return refuse_combination(r);
+    const Type *common = widen_comparison(r, low, high);
     convert_all(r, common);
+    for (uint32_t i = 1; i <= 2; i++)
+        if (!arg_value(r, i) || common->storage == STORAGE_LIST ||
+            (type_is_text(arg_type(r, i)) &&
+             value_parse(common, arg_value(r, i)->string, NULL).is_null))
+            return true;
     const Kernels kernels[] = {[STORAGE_INTEGER] = KERNELS(between_integers),
                                [STORAGE_REAL] = KERNELS(between_reals),
                                [STORAGE_WIDE] = KERNELS(between_wides),
                                [STORAGE_STRING] = KERNELS(between_strings)};
     use_kernels(r, kernels[common->storage]);
+    r->call->strict = true;
     return true;
 }
 
@@ -246,7 +273,7 @@ static const Function functions[] = {
     COMPARISON(">", FN_GT, STRICT, GREATER, "a is greater than b"),
     COMPARISON(">=", FN_GE, STRICT, GREATER | EQUAL, "a is at least b"),
     COMPARISON("<=>", FN_NULL_SAFE_EQ, 0, EQUAL, "a equals b, or both are NULL"),
-    SCALAR("between", HIVE_ALL, STRICT, "boolean <- any any any", NULL,
+    SCALAR("between", HIVE_ALL, 0, "boolean <- any any any", between_values,
            "x BETWEEN low AND high: whether x lies in the range, ends included",
            .rule = between_rule, .id = FN_BETWEEN, .spelling = "BETWEEN"),
     SYNONYM("==", HIVE_ALL, "="),

@@ -85,12 +85,9 @@ static bool coalesce_rule(Resolver *r)
     return returns_unified(r, 0, 1, r->count);
 }
 
-/* The call's data is the type in which the two are compared. */
 KERNEL(null_if)
 {
-    const Type *common = site->call->data;
-    Value first = value_convert(site->eval, site->call->type, common, args[0]);
-    return value_equal(common, first, args[1]) ? NULL_VALUE : args[0];
+    return value_equal(site->call->type, args[0], args[1]) ? NULL_VALUE : args[0];
 }
 
 static bool null_if_rule(Resolver *r)
@@ -105,17 +102,22 @@ static bool null_if_rule(Resolver *r)
     if (!alike)
         return refuse_type(
             r, 1, str_format(r->cx->arena, "comparable with %s", arg_type_name(r, 0)).data);
-    r->call->data = r->params[1] = type_common_for_comparison(r->cx, a, b);
+    r->params[1] = a;
     return true;
 }
 
-/* The variant is the order that wins. */
+/* The variant is the order that wins. Hive passes over leading strings that do not convert. */
 KERNEL(extreme)
 {
-    Value best = args[0];
-    for (uint32_t i = 1; i < site->call->count; i++)
-        if (value_compare(site->call->type, args[i], best) == site->call->variant)
-            best = args[i];
+    const Type *type = site->call->type;
+    Value best = NULL_VALUE;
+    for (uint32_t i = 0; i < site->call->count; i++) {
+        Value next = value_convert(site->eval, site->call->params[i], type, args[i]);
+        if (next.is_null && !best.is_null)
+            return NULL_VALUE;
+        if (best.is_null || value_compare(type, next, best) == site->call->variant)
+            best = next;
+    }
     return best;
 }
 
@@ -126,8 +128,7 @@ static bool extreme_rule(Resolver *r)
         return refuse_combination(r);
     for (uint32_t i = 1; common && i < r->count; i++)
         common = type_common_for_comparison(r->cx, common, arg_type(r, i));
-    convert_all(r, common ? common : T_DOUBLE);
-    return returns(r, r->params[0]);
+    return returns(r, common ? common : T_DOUBLE);
 }
 
 static const Function functions[] = {

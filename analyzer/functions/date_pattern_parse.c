@@ -110,7 +110,7 @@ static bool read_old_number(Reading *reading, const DateField *field, bool abuts
     bool negative = scan_char(s, '-');
     const char *start = s->at;
     int64_t number;
-    if (!scan_number(s, 1, abuts ? MIN(field->count, 18) : 18, &number))
+    if (!scan_number(s, 1, abuts ? MIN(field->count - negative, 18) : 18, &number))
         return false;
     number = (int32_t)(negative ? -number : number);
     if (ascii_lower(field->letter) == 'y' && field->count <= 2 && s->at - start == 2 && !negative)

@@ -195,6 +195,8 @@ static bool truncate_rule(Resolver *r)
     r->call->variant = ROUND_DOWN;
     if (type->kind != TYPE_DECIMAL)
         return returns(r, type);
+    if (ctx_has(r->cx, BEHAVIOUR_TRUNC_GIVES_DEFAULT_DECIMAL))
+        return returns(r, type_decimal(38, 18));
     int64_t scale = arg_value(r, 1) && arg_value(r, 1)->integer > 0 ? arg_value(r, 1)->integer : 0;
     const Type *result = scale > DECIMAL_MAX_PRECISION
                              ? NULL

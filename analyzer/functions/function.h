@@ -193,6 +193,9 @@ typedef struct BoundCall {
     const Type *const *params;
     uint32_t count;
     bool strict; /* NULL if any argument is NULL */
+    /* Of IN and BETWEEN: no one type does for all, so the caller should compare the first argument
+     * with each other one by itself. */
+    bool pairwise;
     ScalarKernel scalar;
     BatchKernel batch;
     const Aggregate *aggregate;

@@ -38,11 +38,11 @@ KERNEL(sign)
     }
 
 REAL_FUNCTION(square_root, !(x < 0), sqrt(x))
-REAL_FUNCTION(cube_root, true, (double)cbrtl(x))
+REAL_FUNCTION(cube_root, true, cbrt(x))
 REAL_FUNCTION(exponential, true, exp(x))
 REAL_FUNCTION(natural_log, !(x <= 0), log(x))
 REAL_FUNCTION(binary_log, !(x <= 0), log(x) / M_LN2)
-REAL_FUNCTION(common_log, !(x <= 0), log(x) / M_LN10)
+REAL_FUNCTION(common_log, !(x <= 0), log10(x))
 REAL_FUNCTION(sine, true, sin(x))
 REAL_FUNCTION(cosine, true, cos(x))
 REAL_FUNCTION(tangent, true, tan(x))

@@ -99,27 +99,30 @@ static const Type *with_names_of(Resolver *r, const Type *item, const Type *row)
     return type_complex(r->cx->arena, TYPE_STRUCT, fields, row->field_count);
 }
 
+/* The type in which the first argument is compared with this item, and with those before it. */
+static const Type *widen_for_item(Resolver *r, uint32_t i, const Type *so_far)
+{
+    const Type *value = arg_type(r, 0), *item = with_names_of(r, arg_type(r, i), value);
+    if (constant_adapts(r->cx, &r->args[i], &r->args[0]))
+        item = value;
+    if (!ctx_has(r->cx, BEHAVIOUR_IN_COMPARES_WITH_EQUALS) && !r->request->rewritten)
+        return type_common(r->cx, item, i == 1 ? value : so_far);
+    const Type *pair = type_common_for_comparison(r->cx, value, item);
+    if (pair && type_is_numeric(pair) && pair != so_far)
+        check_timestamp_conversion(r, type_is_datetime(value) ? 0 : i, pair);
+    return !pair || pair == so_far ? pair : widen_comparison(r, so_far, pair);
+}
+
 static bool in_rule(Resolver *r)
 {
-    bool compares = ctx_has(r->cx, BEHAVIOUR_IN_COMPARES_WITH_EQUALS), constant = true;
-    const Type *common = arg_type(r, 0);
+    const Type *common = T_VOID;
+    bool constant = true;
     for (uint32_t i = 1; i < r->count; i++) {
-        const Type *item = with_names_of(r, arg_type(r, i), common);
-        constant &= r->args[i].constant != NULL;
-        if (type_equal(item, common) || constant_adapts(r->cx, &r->args[i], &r->args[0]))
-            continue;
-        const Type *wider =
-            (compares ? type_common_for_comparison : type_common)(r->cx, common, item);
-        if (!wider)
+        common = widen_for_item(r, i, common);
+        if (!common)
             return refuse(r, DIAG_WRONG_ARGUMENTS, i, "`IN` cannot compare %s with this %s",
-                          type_name(r->cx->arena, common), arg_type_name(r, i));
-        common = wider;
-    }
-    for (uint32_t i = 0; type_is_numeric(common) && i < r->count; i++) {
-        if (type_is_datetime(arg_type(r, i))) {
-            check_timestamp_conversion(r, i, common);
-            break;
-        }
+                          arg_type_name(r, 0), arg_type_name(r, i));
+        constant &= r->args[i].constant != NULL;
     }
     convert_all(r, common);
     r->call->batch = constant ? in_constants : NULL;

@@ -104,6 +104,9 @@ const Type *unify_arguments(Resolver *r, uint32_t first, uint32_t step, uint32_t
 /* The type in which two arguments are compared, after the strict checks of `=` or, without
  * `operator`, of BETWEEN. Reports and returns NULL if they cannot be compared. */
 const Type *comparison_type(Resolver *r, uint32_t left, uint32_t right, bool operator);
+/* Joins the types of two comparisons with the first argument, and marks the call `pairwise` if
+ * that changes their meaning. */
+const Type *widen_comparison(Resolver *r, const Type *so_far, const Type *next);
 /* Does Hive read this constant as a value of the other's type, to compare the two? */
 bool constant_adapts(Ctx *cx, const Argument *constant, const Argument *other);
 /* Records the strict error, if the setting is on, for a date or timestamp taken as a number or a

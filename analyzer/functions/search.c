@@ -108,13 +108,12 @@ KERNEL(replace)
     Str text = args[0].string, old = args[1].string;
     Buf out = result_buffer(site);
     size_t copied = 0;
-    if (!old.length)
-        return args[0];
-    for (int64_t at; (at = find_forward(text, old, (int64_t)copied)) >= 0 &&
-                     check_result_size(site, out.length);) {
+    for (int64_t at, from = 0;
+         (at = find_forward(text, old, from)) >= 0 && check_result_size(site, out.length);) {
         buf_str(&out, str_slice(text, copied, (size_t)at));
         buf_str(&out, args[2].string);
         copied = (size_t)at + old.length;
+        from = (int64_t)(old.length ? copied : MAX(utf8_skip(text, copied, 1), copied + 1));
     }
     buf_str(&out, str_slice(text, copied, text.length));
     return buffer_value(&out);

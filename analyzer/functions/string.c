@@ -192,7 +192,7 @@ KERNEL(pad)
     Str text = args[0].string, filler = args[2].string;
     size_t length = utf8_length(text), filler_length = utf8_length(filler),
            wanted = (size_t)args[1].integer;
-    if (args[1].integer < 0 || (wanted > length && !filler_length))
+    if (args[1].integer < 0 || !filler_length)
         return NULL_VALUE;
     if (wanted <= length)
         return value_string(utf8_prefix(text, wanted));

@@ -54,7 +54,8 @@ KERNEL(to_unix_time)
         instant = zone_to_instant(
             style.zone, type->kind == TYPE_DATE ? timestamp_of_days(args[0].integer) : instant);
     } else if (type_is_text(type) && style.modern && !has_pattern) {
-        if (!timestamp_parse(args[0].string, site->eval->version, &instant))
+        if (!timestamp_parse(args[0].string, site->eval->version, &instant) ||
+            !memchr(args[0].string.data, ':', args[0].string.length))
             return NULL_VALUE;
         instant = zone_to_instant(style.zone, instant);
     } else if (type_is_text(type)) {
@@ -63,7 +64,9 @@ KERNEL(to_unix_time)
                                 style, args[0].string, &instant))
             return NULL_VALUE;
     }
-    return value_integer(timestamp_seconds(instant));
+    bool truncates = site_has(site, BEHAVIOUR_SQL_DATETIMES);
+    return value_integer(truncates ? (int64_t)(instant / NANOS_PER_SECOND)
+                                   : timestamp_seconds(instant));
 }
 
 static bool to_unix_time_rule(Resolver *r)

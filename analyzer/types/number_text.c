@@ -113,6 +113,17 @@ static RealDigits whole_digits(double real, bool is_float)
     return exact_digits((uint64_t)decimal_drop_digits((int64_t)real, noise, ROUND_HALF_UP), noise);
 }
 
+/* Above a power of two the next number is twice as far as below, but Java allows the same. */
+static bool identifies(const char *text, double real, bool is_float)
+{
+    int exponent;
+    if ((is_float ? strtof(text, NULL) : strtod(text, NULL)) != real)
+        return false;
+    if (frexp(real, &exponent) != 0.5 || real < (is_float ? FLT_MIN : DBL_MIN))
+        return true;
+    return strtold(text, NULL) - real < ldexpl(real, -1 - (is_float ? FLT_MANT_DIG : DBL_MANT_DIG));
+}
+
 RealDigits real_digits(double real, bool is_float)
 {
     if (real < 0x1p63 && real == floor(real))
@@ -129,7 +140,7 @@ RealDigits real_digits(double real, bool is_float)
     int count = real < (is_float ? FLT_MIN : DBL_MIN) ? 2 : sure;
     for (;; count++) {
         snprintf(text, sizeof text, "%.*e", count - 1, real);
-        if (count >= 17 || (is_float ? strtof(text, NULL) : strtod(text, NULL)) == real)
+        if (count >= 17 || identifies(text, real, is_float))
             break;
     }
     char *exponent;
