@@ -147,7 +147,9 @@ static const Expr *bind_comparisons(Block *block, FunctionId id, Exprs args, Spa
         FunctionId test = id == FN_IN ? FN_EQ : i == 1 ? FN_GE : FN_LE;
         vec_push(cx->arena, &parts, expr_call(cx, test, EXPRS(args.items[0], args.items[i]), span));
     }
-    return expr_call(cx, id == FN_IN ? FN_OR : FN_AND, parts, span);
+    if (id == FN_IN)
+        return expr_call(cx, FN_OR, parts, span);
+    return expr_call(cx, FN_IF, EXPRS(parts.items[0], parts.items[1], parts.items[0]), span);
 }
 
 static const Expr *bind_between(Block *block, const AstBetween *between)

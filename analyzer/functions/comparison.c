@@ -129,8 +129,11 @@ static const Type *complex_comparison_type(Resolver *r, const Type *a, const Typ
     /* The optimizer compares values that Hive only groups or joins by. */
     const Type *common = r->request->rewritten ? type_common_for_comparison(r->cx, a, b) : NULL;
     if (!common)
-        refuse(r, DIAG_WRONG_ARGUMENTS, WHOLE_CALL, "%s cannot compare %s with %s",
-               resolver_name(r), type_name(r->cx->arena, a), type_name(r->cx->arena, b));
+        refuse(r,
+               ctx_has(r->cx, BEHAVIOUR_COMPLEX_EQUALITY) ? DIAG_WRONG_ARGUMENTS
+                                                          : DIAG_ARGUMENT_TYPE,
+               WHOLE_CALL, "%s cannot compare %s with %s", resolver_name(r),
+               type_name(r->cx->arena, a), type_name(r->cx->arena, b));
     return common;
 }
 
@@ -238,6 +241,18 @@ const Type *widen_comparison(Resolver *r, const Type *so_far, const Type *next)
     return common ? common : T_DOUBLE;
 }
 
+static const Type *type_of_all_three(Resolver *r)
+{
+    const Type *common = arg_type(r, 0);
+    for (uint32_t i = 1; common && i <= 2; i++)
+        if (!constant_adapts(r->cx, &r->args[i], &r->args[0]))
+            common = type_common_for_comparison(r->cx, common, arg_type(r, i));
+    for (uint32_t i = 0; common && type_is_numeric(common) && i <= 2; i++)
+        if (arg_type(r, i)->kind == TYPE_DATE)
+            check_timestamp_conversion(r, i, common);
+    return common ? common : T_DOUBLE;
+}
+
 static bool between_rule(Resolver *r)
 {
     const Type *low = comparison_type(r, 0, 1, false);
@@ -245,6 +260,10 @@ static bool between_rule(Resolver *r)
     if (!high)
         return false;
     const Type *common = widen_comparison(r, low, high);
+    if (r->call->pairwise && ctx_has(r->cx, BEHAVIOUR_BETWEEN_IS_CONJUNCTION)) {
+        r->call->pairwise = false;
+        common = type_of_all_three(r);
+    }
     convert_all(r, common);
     for (uint32_t i = 1; i <= 2; i++)
         if (!arg_value(r, i) || common->storage == STORAGE_LIST ||

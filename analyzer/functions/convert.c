@@ -213,6 +213,9 @@ Value value_convert(Eval *eval, const Type *from, const Type *to, Value value)
                                                                     : NULL_VALUE;
     if (type_equal(from, to))
         return value;
+    if ((type_is_interval(from) || from->kind == TYPE_BINARY) && to->storage != STORAGE_STRING)
+        return eval_fail(eval, "%s cannot be converted to %s", type_kind_name(from->kind),
+                         type_kind_name(to->kind));
     if (to->kind == TYPE_BOOLEAN)
         return to_boolean(eval, from, value);
     if (type_is_integer(to))

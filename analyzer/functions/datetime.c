@@ -230,11 +230,11 @@ KERNEL(tumbling_window)
     "months_between(end, start): the number of months from start to end, with a fraction"
 
 static const Function functions[] = {
-    SCALAR("date_add", HIVE_ALL, STRICT | PLAIN_TYPE, ADD_DAYS, add_days,
+    SCALAR("date_add", HIVE_ALL, STRICT | PLAIN_PRIMITIVE, ADD_DAYS, add_days,
            "date_add(date, n): n days later", .variant = 1),
-    SCALAR("date_sub", HIVE_ALL, STRICT | PLAIN_TYPE, ADD_DAYS, add_days,
+    SCALAR("date_sub", HIVE_ALL, STRICT | PLAIN_PRIMITIVE, ADD_DAYS, add_days,
            "date_sub(date, n): n days earlier", .variant = -1),
-    SCALAR("datediff", HIVE_UNTIL_3, STRICT | PLAIN_TYPE, "int <- text|datetime text|datetime",
+    SCALAR("datediff", HIVE_UNTIL_3, STRICT | PLAIN_PRIMITIVE, "int <- text|datetime text|datetime",
            days_between, DATEDIFF),
     SCALAR("datediff", HIVE_4, STRICT, "int <- text|datetime text|datetime", days_between,
            DATEDIFF),
@@ -274,7 +274,7 @@ static const Function functions[] = {
     FLOOR("hour", HOUR),
     FLOOR("minute", MINUTE),
     FLOOR("second", SECOND),
-    SCALAR("tumbling_window", HIVE_4, STRICT | PLAIN_TYPE,
+    SCALAR("tumbling_window", HIVE_4, STRICT | PLAIN_PRIMITIVE,
            "timestamp <- datetime>timestamp interval_day_time [datetime>timestamp", tumbling_window,
            "tumbling_window(time, interval[, origin]): the start of the window of that length "
            "which holds the time"),

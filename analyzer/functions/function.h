@@ -104,6 +104,7 @@ typedef enum {
     /* Hive numbers a wrong type, or a wrong count of arguments, 10014 for these functions. */
     FUNCTION_PLAIN_TYPE_ERROR = 1 << 11,
     FUNCTION_PLAIN_COUNT_ERROR = 1 << 12,
+    FUNCTION_PLAIN_PRIMITIVE_ERROR = 1 << 13, /* only for a wrong type that is primitive */
 } FunctionFlags;
 
 typedef struct Resolver Resolver;

@@ -38,7 +38,7 @@ KERNEL(sign)
     }
 
 REAL_FUNCTION(square_root, !(x < 0), sqrt(x))
-REAL_FUNCTION(cube_root, true, cbrt(x))
+REAL_FUNCTION(cube_root, true, (double)cbrtl(x))
 REAL_FUNCTION(exponential, true, exp(x))
 REAL_FUNCTION(natural_log, !(x <= 0), log(x))
 REAL_FUNCTION(binary_log, !(x <= 0), log(x) / M_LN2)
@@ -46,8 +46,10 @@ REAL_FUNCTION(common_log, !(x <= 0), log10(x))
 REAL_FUNCTION(sine, true, sin(x))
 REAL_FUNCTION(cosine, true, cos(x))
 REAL_FUNCTION(tangent, true, tan(x))
-REAL_FUNCTION(arc_sine, true, asin(x))
-REAL_FUNCTION(arc_cosine, true, acos(x))
+REAL_FUNCTION(arc_sine, !(fabs(x) > 1 && site_has(site, BEHAVIOUR_ARC_OUT_OF_DOMAIN_IS_NULL)),
+              asin(x))
+REAL_FUNCTION(arc_cosine, !(fabs(x) > 1 && site_has(site, BEHAVIOUR_ARC_OUT_OF_DOMAIN_IS_NULL)),
+              acos(x))
 REAL_FUNCTION(arc_tangent, true, atan(x))
 REAL_FUNCTION(hyperbolic_sine, true, sinh(x))
 REAL_FUNCTION(hyperbolic_cosine, true, cosh(x))

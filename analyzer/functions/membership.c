@@ -99,14 +99,18 @@ static const Type *with_names_of(Resolver *r, const Type *item, const Type *row)
     return type_complex(r->cx->arena, TYPE_STRUCT, fields, row->field_count);
 }
 
-/* The type in which the first argument is compared with this item, and with those before it. */
-static const Type *widen_for_item(Resolver *r, uint32_t i, const Type *so_far)
+/* The type in which the first argument is compared with this item, and with those before it.
+ * `shared` is the type that they have in common as in CASE. */
+static const Type *widen_for_item(Resolver *r, uint32_t i, const Type *so_far, const Type **shared)
 {
     const Type *value = arg_type(r, 0), *item = with_names_of(r, arg_type(r, i), value);
     if (constant_adapts(r->cx, &r->args[i], &r->args[0]))
         item = value;
-    if (!ctx_has(r->cx, BEHAVIOUR_IN_COMPARES_WITH_EQUALS) && !r->request->rewritten)
-        return type_common(r->cx, item, i == 1 ? value : so_far);
+    if (!ctx_has(r->cx, BEHAVIOUR_IN_COMPARES_WITH_EQUALS) && !r->request->rewritten) {
+        *shared = type_common(r->cx, item, *shared);
+        if (!*shared || !ctx_has(r->cx, BEHAVIOUR_IN_RUNS_AS_EQUALS))
+            return *shared;
+    }
     const Type *pair = type_common_for_comparison(r->cx, value, item);
     if (pair && type_is_numeric(pair) && pair != so_far)
         check_timestamp_conversion(r, type_is_datetime(value) ? 0 : i, pair);
@@ -115,10 +119,10 @@ static const Type *widen_for_item(Resolver *r, uint32_t i, const Type *so_far)
 
 static bool in_rule(Resolver *r)
 {
-    const Type *common = T_VOID;
+    const Type *common = T_VOID, *shared = arg_type(r, 0);
     bool constant = true;
     for (uint32_t i = 1; i < r->count; i++) {
-        common = widen_for_item(r, i, common);
+        common = widen_for_item(r, i, common, &shared);
         if (!common)
             return refuse(r, DIAG_WRONG_ARGUMENTS, i, "`IN` cannot compare %s with this %s",
                           arg_type_name(r, 0), arg_type_name(r, i));

@@ -59,17 +59,19 @@ KERNEL(rlike)
                          first_match(site, site_regex(site, 0, args[1].string), args[0].string));
 }
 
+/* The group matters only if there is a match. */
 KERNEL(extract)
 {
+    if (args[0].is_null || args[1].is_null)
+        return NULL_VALUE;
     Regex *regex = site_regex(site, 0, args[1].string);
-    int64_t group = site->call->count > 2 ? args[2].integer : 1;
+    Value group = site->call->count > 2 ? args[2] : value_integer(1);
     if (!first_match(site, regex, args[0].string))
         return value_string(STR(""));
-    if (group < 0 || group > regex_group_count(regex))
-        return eval_fail(site->eval,
-                         "`regexp_extract` asks for group %d, which `%.*s` does not have",
-                         (int)group, STR_ARG(args[1].string));
-    Str part = regex_group(regex, (uint32_t)group);
+    if (group.is_null || group.integer < 0 || group.integer > regex_group_count(regex))
+        return eval_fail(site->eval, "`regexp_extract` asks for a group that `%.*s` does not have",
+                         STR_ARG(args[1].string));
+    Str part = regex_group(regex, (uint32_t)group.integer);
     return part.data ? value_string(part) : NULL_VALUE;
 }
 
@@ -176,7 +178,7 @@ static const Function functions[] = {
            "text RLIKE regex: whether any part of it matches", .rule = check_pattern_rule,
            .id = FN_RLIKE, .spelling = "RLIKE"),
     SYNONYM("regexp", HIVE_ALL, "rlike"),
-    SCALAR("regexp_extract", HIVE_ALL, STRICT, "string(string,string) string(string,string,int)",
+    SCALAR("regexp_extract", HIVE_ALL, 0, "string(string,string) string(string,string,int)",
            extract,
            "regexp_extract(text, regex[, group]): a group of the first match, by default group 1; "
            "'' if none"),

@@ -29,8 +29,10 @@ bool refuse(Resolver *r, DiagCode code, int64_t argument, const char *format, ..
 bool refuse_type(Resolver *r, uint32_t argument, const char *wanted)
 {
     const Function *function = r->call->function;
-    DiagCode code =
-        function->flags & FUNCTION_PLAIN_TYPE_ERROR ? DIAG_WRONG_ARGUMENTS : DIAG_ARGUMENT_TYPE;
+    bool plain = function->flags & FUNCTION_PLAIN_TYPE_ERROR ||
+                 (function->flags & FUNCTION_PLAIN_PRIMITIVE_ERROR &&
+                  type_is_primitive(arg_type(r, argument)));
+    DiagCode code = plain ? DIAG_WRONG_ARGUMENTS : DIAG_ARGUMENT_TYPE;
     const char *found =
         arg_type(r, argument)->kind == TYPE_VOID ? "an untyped NULL" : arg_type_name(r, argument);
     if (function->spelling)

@@ -121,12 +121,16 @@ KERNEL(add_months)
 
 enum { FROM_UTC = 1, TO_UTC };
 
-/* The site keeps each zone that it has met. */
+/* The site keeps each zone that it has met. Before Hive 4, an offset must start with GMT. */
 KERNEL(shift_zone)
 {
     Map *zones = site_state(site, sizeof *zones);
     Arena *arena = site->eval->state_arena;
     Str name = args[1].string;
+    bool bare_offset = name.length && !str_starts_with(name, STR("GMT")) &&
+                       !memchr(name.data, '/', name.length) && is_digit(name.data[name.length - 1]);
+    if (bare_offset && !site_has(site, BEHAVIOUR_UNKNOWN_ZONE_FAILS))
+        return args[0];
     if (!map_find(zones, name, (uint32_t)str_hash(name)))
         map_put(arena, zones, str_copy(arena, name), zone_find(arena, name));
     const Zone *zone = map_get(zones, name);
@@ -159,7 +163,7 @@ static const Function functions[] = {
     SCALAR("from_unixtime", HIVE_UNTIL_3, STRICT,
            "string(int) string(bigint) string(int,string) string(bigint,string)", from_unix_time,
            FROM_UNIX_TIME),
-    SCALAR("from_unixtime", HIVE_4, STRICT | PLAIN_TYPE, "string <- int|bigint [text",
+    SCALAR("from_unixtime", HIVE_4, STRICT | PLAIN_PRIMITIVE, "string <- int|bigint [text",
            from_unix_time, FROM_UNIX_TIME),
     SCALAR("unix_timestamp", HIVE_ALL, PLAIN_TYPE, "bigint <- [text|datetime primitive...",
            to_unix_time,

@@ -67,19 +67,14 @@ bool literal_number(Ctx *cx, Str text, Span span, Literal *literal)
 
 static bool read_datetime(Ctx *cx, Str text, Literal *literal)
 {
-    const Zone *zone = NULL;
+    bool sql = ctx_has(cx, BEHAVIOUR_SQL_DATETIMES);
     Scanner s = scanner_on(str_trim(text));
     if (literal->type->kind == TYPE_DATE)
-        return date_scan(&s, cx->version, &literal->value.integer) &&
-               (scan_done(&s) || !ctx_has(cx, BEHAVIOUR_SQL_DATETIMES));
-    if (literal->type->kind == TYPE_TIMESTAMP &&
-        timestamp_parse(text, cx->version, &literal->value.wide))
-        return !ctx_has(cx, BEHAVIOUR_SQL_DATETIMES) || memchr(text.data, ':', text.length);
-    if (ctx_has(cx, BEHAVIOUR_SQL_DATETIMES))
-        return false;
-    /* A timestamp that names a zone is one with local time zone. */
-    zone = zone_of_session(cx->arena, cx->settings, cx->version);
-    literal->type = T_TIMESTAMP_LOCAL;
+        return date_scan(&s, cx->version, &literal->value.integer) && (scan_done(&s) || !sql);
+    if (literal->type->kind == TYPE_TIMESTAMP)
+        return timestamp_parse(text, cx->version, &literal->value.wide) &&
+               (!sql || memchr(text.data, ':', text.length));
+    const Zone *zone = zone_of_session(cx->arena, cx->settings, cx->version);
     return zoned_timestamp_parse(text, zone, &literal->value.wide);
 }
 
