@@ -100,11 +100,11 @@ bool constant_adapts(Ctx *cx, const Argument *constant, const Argument *other)
 
 static bool loses_digits(const Ctx *cx, const Type *exact, const Type *other)
 {
+    if (exact->kind == TYPE_BIGINT && other->kind == TYPE_DOUBLE)
+        return ctx_has(cx, BEHAVIOUR_BIGINT_WITH_DOUBLE_IS_UNSAFE);
     if (!ctx_has(cx, BEHAVIOUR_WIDE_TYPE_SAFETY))
         return exact->kind == TYPE_BIGINT && other->kind == TYPE_STRING;
-    if (exact->kind == TYPE_BIGINT)
-        return type_is_text(other) || other->kind == TYPE_DOUBLE;
-    return exact->kind == TYPE_DECIMAL && type_is_text(other);
+    return (exact->kind == TYPE_BIGINT || exact->kind == TYPE_DECIMAL) && type_is_text(other);
 }
 
 static void check_type_safety(Resolver *r, const Type *a, const Type *b)
@@ -137,7 +137,7 @@ static const Type *complex_comparison_type(Resolver *r, const Type *a, const Typ
     return common;
 }
 
-const Type *comparison_type(Resolver *r, uint32_t left, uint32_t right, bool operator)
+const Type *comparison_type(Resolver *r, uint32_t left, uint32_t right, bool is_operator)
 {
     const Argument *a = &r->args[left], *b = &r->args[right];
     if (!type_is_primitive(a->type) || !type_is_primitive(b->type))
@@ -147,7 +147,11 @@ const Type *comparison_type(Resolver *r, uint32_t left, uint32_t right, bool ope
     const Type *adapted = constant_adapts(r->cx, b, a)   ? a->type
                           : constant_adapts(r->cx, a, b) ? b->type
                                                          : NULL;
-    if (operator&&(!adapted || ctx_has(r->cx, BEHAVIOUR_WIDE_TYPE_SAFETY)))
+    /* Before Hive 4, a constant gets past the check if it is a string, or beside `=`. */
+    bool spared =
+        adapted && !ctx_has(r->cx, BEHAVIOUR_WIDE_TYPE_SAFETY) &&
+        (type_is_text(a->type) || type_is_text(b->type) || r->call->function->id == FN_EQ);
+    if (is_operator && !spared)
         check_type_safety(r, a->type, b->type);
     if (adapted)
         return adapted;

@@ -102,8 +102,8 @@ static inline void use_kernels(Resolver *r, Kernels kernels)
 const Type *unify_arguments(Resolver *r, uint32_t first, uint32_t step, uint32_t last);
 
 /* The type in which two arguments are compared, after the strict checks of `=` or, without
- * `operator`, of BETWEEN. Reports and returns NULL if they cannot be compared. */
-const Type *comparison_type(Resolver *r, uint32_t left, uint32_t right, bool operator);
+ * `is_operator`, of BETWEEN. Reports and returns NULL if they cannot be compared. */
+const Type *comparison_type(Resolver *r, uint32_t left, uint32_t right, bool is_operator);
 /* Joins the types of two comparisons with the first argument, and marks the call `pairwise` if
  * that changes their meaning. */
 const Type *widen_comparison(Resolver *r, const Type *so_far, const Type *next);
