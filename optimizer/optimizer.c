@@ -55,22 +55,23 @@ static uint64_t bit(RuleId rule)
 }
 
 /* What Hive's own settings turn off. */
-static uint64_t rules_off_in_hive(const Ctx *cx)
+static uint64_t rules_off_in_hive(const Ctx *cx, const Statement *statement)
 {
     uint64_t off = ctx_has(cx, BEHAVIOUR_PRUNES_EMPTY_PLANS) ? 0 : bit(RULE_REMOVE_EMPTY);
-    if (setting_bool(cx, SETTING_HIVE_CBO_ENABLE))
+    if (!statement->bypasses_cbo)
         return off;
-    off |= bit(RULE_REMOVE_EMPTY) | bit(RULE_ORDER_JOINS) | bit(RULE_SIMPLIFY_OUTER_JOINS);
+    off |= bit(RULE_FOLD_CONSTANTS) | bit(RULE_REMOVE_EMPTY) | bit(RULE_ORDER_JOINS) |
+           bit(RULE_SIMPLIFY_OUTER_JOINS);
     if (!setting_bool(cx, SETTING_HIVE_OPTIMIZE_PPD))
         off |= bit(RULE_PUSH_FILTERS);
     return off;
 }
 
-static uint64_t enabled_rules(const Ctx *cx, OptimizerOptions options)
+static uint64_t enabled_rules(const Ctx *cx, const Statement *statement, OptimizerOptions options)
 {
     uint64_t off = options.disabled_rules;
     if (options.profile == PROFILE_HIVE)
-        off |= rules_off_in_hive(cx);
+        off |= rules_off_in_hive(cx, statement);
     uint64_t enabled = 0;
     for (RuleId rule = 0; rule < RULE_COUNT; rule++)
         if (rule_is_required(rule) ||
@@ -175,6 +176,8 @@ static bool run_rules(Optimizer *optimizer, const Statement *bound)
     for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
         if (!RULES[rule].pass || !rule_is_on(optimizer, rule) || !run_rule(optimizer, rule))
             continue;
+        if (rule == RULE_PRUNE_PARTITIONS && predicts_hive(optimizer))
+            check_partition_filters(optimizer);
         drop_unread_shared(cx, statement);
         if (optimizer->failed || !is_valid(cx, statement, RULES[rule].name))
             return false;
@@ -191,7 +194,7 @@ const Optimized *optimize_statement(Ctx *cx, const Statement *bound, OptimizerOp
     Optimizer optimizer = {
         .cx = cx,
         .options = options,
-        .enabled = enabled_rules(cx, options),
+        .enabled = enabled_rules(cx, bound, options),
         .statement = copy_statement(cx, bound),
         .shared = NEW_ARRAY(cx, struct SharedState, bound->shared.count),
     };
@@ -202,7 +205,7 @@ const Optimized *optimize_statement(Ctx *cx, const Statement *bound, OptimizerOp
     optimized->statement = optimizer.statement;
     optimized->has_cross_product = statement_has_cross_product(cx, optimizer.statement);
     if (predicts_hive(&optimizer))
-        check_strict_mode(&optimizer);
+        check_final_plan(cx, optimizer.statement);
     if (!options.verdict_only)
         optimized->physical = plan_stages(cx, optimizer.statement, options.profile);
     return optimized;

@@ -3,7 +3,8 @@
 
 #include "analyzer/plan/strict_hint.h"
 
-/* Without its cost-based optimizer, Hive is content with a partition column in one arm of an OR. */
+/* Before Hive 4, and without its cost-based optimizer, Hive is content with a partition column in
+ * one arm of an OR. */
 static bool mentions_partitions(Ctx *cx, const Expr *predicate, ColSet columns)
 {
     ctx_check_depth(cx);
@@ -17,21 +18,21 @@ static bool mentions_partitions(Ctx *cx, const Expr *predicate, ColSet columns)
     return false;
 }
 
-static bool is_filtered(Ctx *cx, const PlanScan *scan)
+static bool is_filtered(const Optimizer *optimizer, const PlanScan *scan)
 {
+    Ctx *cx = optimizer->cx;
     const ScanPartitions *partitions = scan->partitions;
     const Expr *filter = partitions->filter;
-    if (filter &&
-        (!colset_is_empty(filter->columns) || filter->has_opaque || filter->kind == EXPR_CONSTANT))
+    if (filter && (!colset_is_empty(filter->columns) || filter->has_opaque))
         return true;
-    return partitions->predicate && !setting_bool(cx, SETTING_HIVE_CBO_ENABLE) &&
+    return partitions->predicate && !checks_partitions_in_cbo(optimizer) &&
            mentions_partitions(cx, partitions->predicate, scan_partition_columns(cx, scan));
 }
 
 static void check_partition_filter(const Optimizer *optimizer, const PlanScan *scan)
 {
     Ctx *cx = optimizer->cx;
-    if (is_filtered(cx, scan))
+    if (is_filtered(optimizer, scan))
         return;
     const char *table = scan->table->full_name.text,
                *column = scan->table->partition_columns.items[0].name.text;
@@ -88,20 +89,53 @@ static void report_cross_product(Ctx *cx, const PlanJoin *join)
     strict_hint(cx, diag, STRICT_CARTESIAN_PRODUCT, remedy);
 }
 
-typedef struct {
-    const Optimizer *optimizer;
-    bool checks_partitions, checks_joins;
-} Checks;
-
-static WalkAction check_node(void *data, const Plan *plan)
+static WalkAction check_scan(void *data, const Plan *plan)
 {
-    const Checks *checks = data;
-    Ctx *cx = checks->optimizer->cx;
     const PlanScan *scan = plan_as_scan(plan);
-    if (checks->checks_partitions && scan && scan->partitions)
-        check_partition_filter(checks->optimizer, scan);
-    if (checks->checks_joins && is_cross_product(cx, plan))
-        report_cross_product(cx, plan_as_join(plan));
+    const PlanLimit *limit = plan_as_limit(plan);
+    if (limit && !limit->count && !checks_partitions_in_cbo(data) && !predicts_old_planner(data))
+        return WALK_SKIP_CHILDREN;
+    if (scan && scan->partitions)
+        check_partition_filter(data, scan);
+    return WALK_CONTINUE;
+}
+
+void check_partition_filters(const Optimizer *optimizer)
+{
+    if (strict_check_is_on(optimizer->cx, STRICT_NO_PARTITION_FILTER))
+        statement_walk(optimizer->cx, optimizer->statement, check_scan, (void *)optimizer);
+}
+
+static WalkAction check_join(void *data, const Plan *plan)
+{
+    if (is_cross_product(data, plan))
+        report_cross_product(data, plan_as_join(plan));
+    return WALK_CONTINUE;
+}
+
+/* Hive's optimizer sorts groups by their keys when a LIMIT follows them directly. */
+static bool is_ordered(const Ctx *cx, const Plan *plan)
+{
+    const PlanAggregate *aggregate = plan_as_aggregate(plan);
+    if (aggregate)
+        return aggregate->keys.count && aggregate->calls.count &&
+               setting_bool(cx, SETTING_HIVE_CBO_ENABLE);
+    while (plan->kind == PLAN_PROJECT)
+        plan = plan_input(plan);
+    return plan->kind == PLAN_SORT && plan_as_sort(plan)->global;
+}
+
+static WalkAction check_offset(void *data, const Plan *plan)
+{
+    Ctx *cx = data;
+    const PlanLimit *limit = plan_as_limit(plan);
+    if (limit && limit->offset && !is_ordered(cx, plan_input(plan)))
+        strict_hint(
+            cx,
+            diag_report(
+                cx, DIAG_OFFSET_WITHOUT_ORDER, plan->span,
+                "strict mode refuses OFFSET without ORDER BY: the rows skipped would be arbitrary"),
+            STRICT_OFFSET_WITHOUT_ORDER, "add an ORDER BY");
     return WALK_CONTINUE;
 }
 
@@ -138,17 +172,14 @@ static WalkAction find_unknown_condition(void *data, const Plan *plan)
     return search->found ? WALK_STOP : WALK_CONTINUE;
 }
 
-void check_strict_mode(const Optimizer *optimizer)
+void check_final_plan(Ctx *cx, const Statement *statement)
 {
-    Ctx *cx = optimizer->cx;
-    const Statement *statement = optimizer->statement;
-    Checks checks = {optimizer, strict_check_is_on(cx, STRICT_NO_PARTITION_FILTER),
-                     strict_check_is_on(cx, STRICT_CARTESIAN_PRODUCT)};
-    if (checks.checks_joins && statement->has_unknowns)
-        checks.checks_joins =
-            statement_walk(cx, statement, find_unknown_condition, &(Search){cx, false});
-    if (checks.checks_partitions || checks.checks_joins)
-        statement_walk(cx, statement, check_node, &checks);
+    if (strict_check_is_on(cx, STRICT_OFFSET_WITHOUT_ORDER))
+        statement_walk(cx, statement, check_offset, cx);
+    if (strict_check_is_on(cx, STRICT_CARTESIAN_PRODUCT) &&
+        (!statement->has_unknowns ||
+         statement_walk(cx, statement, find_unknown_condition, &(Search){cx, false})))
+        statement_walk(cx, statement, check_join, cx);
 }
 
 static WalkAction stop_at_cross_product(void *data, const Plan *plan)

@@ -48,6 +48,12 @@ bool uses_cbo(const Binder *binder)
     return setting_bool(binder->cx, SETTING_HIVE_CBO_ENABLE);
 }
 
+void note_beyond_cbo(Binder *binder, bool only_for_older_cbo)
+{
+    binder->statement->bypasses_cbo |=
+        !only_for_older_cbo || !ctx_has(binder->cx, BEHAVIOUR_CBO_PLANS_LATERAL_VIEWS);
+}
+
 bool bind_accepts(const Ast *node)
 {
     return node->kind == AST_QUERY || node->kind == AST_INSERT || node->kind == AST_MULTI_INSERT ||
@@ -58,6 +64,7 @@ static Binder binder_new(Ctx *cx, Span span)
 {
     Binder binder = {.cx = cx, .statement = NEW(cx, Statement)};
     binder.statement->span = span;
+    binder.statement->bypasses_cbo = !uses_cbo(&binder);
     column_new_range(cx, 0);
     return binder;
 }

@@ -34,7 +34,7 @@ typedef struct Binder {
     const Table *view;     /* the one whose body is being bound */
     uint32_t nesting;      /* 0 in the outermost query */
     const Exprs *defaults; /* for the next query's block */
-    uint32_t set_operation_count;
+    uint32_t cte_depth, set_operation_count;
     bool renames_results;
     bool allows_parameters;
     AstList parameters, arguments;
@@ -106,6 +106,8 @@ const Expr *bind_checked(Binder *binder, const Expr *expr, Span span);
 Block block_new(Binder *binder, Block *outer);
 ParseOptions bind_parse_options(const Ctx *cx);
 bool uses_cbo(const Binder *binder);
+/* For syntax that makes Hive fall back to its old planner. */
+void note_beyond_cbo(Binder *binder, bool only_for_older_cbo);
 
 /* expression.c, names.c, literal.c, call.c, macro.c, subquery.c */
 const Expr *bind_expr(Block *block, const Ast *node);

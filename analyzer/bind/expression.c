@@ -88,13 +88,26 @@ static bool is_plainly_unequal(const Block *block, AstOperator op, const Expr *l
            (is_unreadable_for(left, right) || is_unreadable_for(right, left));
 }
 
+/* Hive's old planner never builds a join's equalities as comparisons, so strict mode misses them.
+ */
+static bool is_unchecked_join_key(const Block *block, const AstBinary *binary)
+{
+    return block->clause == CLAUSE_ON && block->whole_conjunct == &binary->base &&
+           (binary->op == OP_EQ || binary->op == OP_NULL_SAFE_EQ) &&
+           (!uses_cbo(block->binder) || ctx_has(block->cx, BEHAVIOUR_FALLS_BACK_TO_OLD_PLANNER));
+}
+
 static const Expr *bind_binary(Block *block, const AstBinary *binary)
 {
+    bool is_key = is_unchecked_join_key(block, binary);
     const Expr *left = bind_expr(block, binary->left), *right = bind_expr(block, binary->right);
     const Expr *call =
-        is_plainly_unequal(block, binary->op, left, right)
-            ? expr_boolean(block->cx, false, binary->span)
-            : bind_operator(block, OPERATORS[binary->op], EXPRS(left, right), binary->span);
+        is_key ? expr_call(block->cx, OPERATORS[binary->op], EXPRS(left, right), binary->span)
+               : NULL;
+    if (is_plainly_unequal(block, binary->op, left, right))
+        call = expr_boolean(block->cx, false, binary->span);
+    else if (!call || colset_is_empty(left->columns) || colset_is_empty(right->columns))
+        call = bind_operator(block, OPERATORS[binary->op], EXPRS(left, right), binary->span);
     return negated_if(block, binary->negated || binary->op == OP_DISTINCT_FROM, call);
 }
 

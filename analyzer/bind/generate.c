@@ -72,6 +72,7 @@ static const Expr *bind_lateral_values(Block *block, const AstValues *values)
 const Plan *bind_lateral_view(Block *block, const AstLateralView *view, const Plan *input)
 {
     block->clause = CLAUSE_OTHER;
+    note_beyond_cbo(block->binder, !view->outer);
     const Expr *call = view->call ? bind_lateral_call(block, view->call)
                                   : bind_lateral_values(block, view->values);
     Rows rows = generate(block, call, view->columns, view->outer, input);
@@ -152,6 +153,7 @@ Rows bind_transform(Block *block, const AstTransform *transform, Exprs args, con
     PlanTransform node = {PLAN_BASE(TRANSFORM, transform->span), .script = transform->script->text,
                           .syntax = transform, .args = args};
     Rows rows = {0};
+    note_beyond_cbo(block->binder, false);
     AST_FOREACH (AstColumn, column, transform->columns) {
         const Type *type = column->type ? type_from_ast(cx, column->type) : T_STRING;
         block->binder->failed |= !type;

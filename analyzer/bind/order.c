@@ -121,6 +121,8 @@ PlanSort bind_ordering(Block *block, const AstQuery *query)
         !query->cluster_by.count)
         return sort;
     check_clauses(block->binder, query);
+    if (!sort.global)
+        note_beyond_cbo(block->binder, true);
     Selected selected = selected_by(block);
     AST_FOREACH (Ast, node, query->distribute_by)
         vec_push(cx->arena, &sort.distribute_by, bind_key(&selected, CLAUSE_SORT_BY, node, false));
@@ -152,7 +154,10 @@ static void check_limit_follows(Binder *binder, const AstQuery *query, bool is_r
                           !query->distribute_by.count && select && !select->transform &&
                           !binder->nesting;
     Diag *diag = NULL;
-    if (query->order_by.count && (uses_cbo(binder) || !is_removed))
+    /* Hive drops a subquery's order before it checks, but not one inside a CTE. */
+    bool is_dropped_first = is_removed && !(binder->cte_depth && uses_cbo(binder) &&
+                                            ctx_has(cx, BEHAVIOUR_SORT_BY_LIKE_ORDER_BY));
+    if (query->order_by.count && !is_dropped_first)
         diag = diag_report(
             cx, DIAG_ORDER_BY_WITHOUT_LIMIT, query->order_by.items[0]->span,
             "strict mode refuses ORDER BY without LIMIT: one reducer would sort every row");
@@ -186,14 +191,6 @@ static const Plan *build_limit(Binder *binder, const AstQuery *query, const Plan
     PlanLimit limit = {PLAN_BASE(LIMIT, query->limit->span)};
     limit.count = bind_count(binder, query->limit, &limit.unknown);
     limit.offset = bind_count(binder, query->offset, &limit.unknown);
-    if (limit.offset && !query->order_by.count &&
-        strict_check_is_on(cx, STRICT_OFFSET_WITHOUT_ORDER))
-        strict_hint(
-            cx,
-            diag_report(
-                cx, DIAG_OFFSET_WITHOUT_ORDER, query->offset->span,
-                "strict mode refuses OFFSET without ORDER BY: the rows skipped would be arbitrary"),
-            STRICT_OFFSET_WITHOUT_ORDER, "add an ORDER BY");
     return plan_over(cx, &limit, input);
 }
 

@@ -1,27 +1,42 @@
 /* Null propagation through strict functions and three-valued logic. */
 #include "analyzer/plan/nulls.h"
 
-typedef bool NullTest(Ctx *cx, const Expr *expr, ColSet columns);
+typedef struct {
+    Ctx *cx;
+    ColSet columns;
+    bool knows_functions;
+} Nulls;
 
-static uint32_t count_args(Ctx *cx, const Expr *expr, ColSet columns, NullTest *test)
+static uint32_t count_args(const Nulls *nulls, const Expr *expr,
+                           bool (*test)(const Nulls *nulls, const Expr *expr))
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < expr->arg_count; i++)
-        count += test(cx, expr->args[i], columns);
+        count += test(nulls, expr->args[i]);
     return count;
 }
 
-bool expr_is_null_without(Ctx *cx, const Expr *expr, ColSet columns)
+static bool is_date_part(const Function *function)
 {
-    ctx_check_depth(cx);
-    if (!colset_overlaps(expr->columns, columns))
+    static const char *const PARTS[] = {"year", "quarter", "month", "day",
+                                        "hour", "minute",  "second"};
+    for (size_t i = 0; i < COUNT_OF(PARTS); i++)
+        if (strcmp(function->name.data, PARTS[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool is_null(const Nulls *nulls, const Expr *expr)
+{
+    ctx_check_depth(nulls->cx);
+    if (!colset_overlaps(expr->columns, nulls->columns))
         return expr_is_null(expr);
     switch (expr->kind) {
     case EXPR_COLUMN:
         return true;
     case EXPR_CAST:
     case EXPR_UNLISTED:
-        return count_args(cx, expr, columns, expr_is_null_without) == expr->arg_count;
+        return count_args(nulls, expr, is_null) == expr->arg_count;
     case EXPR_CALL:
         break;
     case EXPR_CONSTANT:
@@ -29,26 +44,47 @@ bool expr_is_null_without(Ctx *cx, const Expr *expr, ColSet columns)
     case EXPR_OPAQUE:
         return false;
     }
-    if (expr_is_call(expr, FN_IN) || expr_is_call(expr, FN_BETWEEN))
-        return expr_is_null_without(cx, expr->args[0], columns);
-    if (expr_is_call(expr, FN_AND) || expr_is_call(expr, FN_OR) || expr_is_call(expr, FN_COALESCE))
-        return count_args(cx, expr, columns, expr_is_null_without) == expr->arg_count;
-    return expr->call->strict && count_args(cx, expr, columns, expr_is_null_without) > 0;
+    FunctionId id = expr->call->function->id;
+    if (id == FN_AND || id == FN_OR || id == FN_COALESCE)
+        return count_args(nulls, expr, is_null) == expr->arg_count;
+    bool is_operator = function_is_comparison(id) || id == FN_NOT || id == FN_LIKE ||
+                       id == FN_BETWEEN || (id >= FN_ADD && id <= FN_DIVIDE) ||
+                       is_date_part(expr->call->function);
+    if (!is_operator && !nulls->knows_functions)
+        return false;
+    if (id == FN_IN || id == FN_BETWEEN)
+        return is_null(nulls, expr->args[0]);
+    return expr->call->strict && count_args(nulls, expr, is_null) > 0;
+}
+
+static bool rejects(const Nulls *nulls, const Expr *predicate)
+{
+    ctx_check_depth(nulls->cx);
+    if (!colset_overlaps(predicate->columns, nulls->columns))
+        return false;
+    if (expr_is_call(predicate, FN_AND))
+        return count_args(nulls, predicate, rejects) > 0;
+    if (expr_is_call(predicate, FN_OR))
+        return count_args(nulls, predicate, rejects) == predicate->arg_count;
+    if (expr_is_call(predicate, FN_IS_NOT_NULL) || expr_is_call(predicate, FN_IS_TRUE) ||
+        expr_is_call(predicate, FN_IS_FALSE))
+        return is_null(nulls, predicate->args[0]);
+    if (expr_is_call(predicate, FN_NOT) && expr_is_call(predicate->args[0], FN_IS_NULL))
+        return is_null(nulls, predicate->args[0]->args[0]);
+    return is_null(nulls, predicate);
+}
+
+bool expr_is_null_without(Ctx *cx, const Expr *expr, ColSet columns)
+{
+    return is_null(&(Nulls){cx, columns, true}, expr);
 }
 
 bool expr_rejects_nulls(Ctx *cx, const Expr *predicate, ColSet columns)
 {
-    ctx_check_depth(cx);
-    if (!colset_overlaps(predicate->columns, columns))
-        return false;
-    if (expr_is_call(predicate, FN_AND))
-        return count_args(cx, predicate, columns, expr_rejects_nulls) > 0;
-    if (expr_is_call(predicate, FN_OR))
-        return count_args(cx, predicate, columns, expr_rejects_nulls) == predicate->arg_count;
-    if (expr_is_call(predicate, FN_IS_NOT_NULL) || expr_is_call(predicate, FN_IS_TRUE) ||
-        expr_is_call(predicate, FN_IS_FALSE))
-        return expr_is_null_without(cx, predicate->args[0], columns);
-    if (expr_is_call(predicate, FN_NOT) && expr_is_call(predicate->args[0], FN_IS_NULL))
-        return expr_is_null_without(cx, predicate->args[0]->args[0], columns);
-    return expr_is_null_without(cx, predicate, columns);
+    return rejects(&(Nulls){cx, columns, true}, predicate);
+}
+
+bool hive_sees_null_rejection(Ctx *cx, const Expr *predicate, ColSet columns)
+{
+    return rejects(&(Nulls){cx, columns, false}, predicate);
 }

@@ -36,6 +36,7 @@ typedef struct Statement {
     VEC(Sink) sinks;
     SharedPlans shared; /* each after those that it references */
     VEC(const AstHint *) hints;
+    bool bypasses_cbo; /* Hive plans it without its cost-based optimizer */
     bool has_unknowns; /* it reads an open table, an unknown function or a valueless variable */
 } Statement;
 

@@ -199,7 +199,9 @@ static const Expr *unnest(Unnester *unnester, const Expr *expr, bool only_truth)
     Ctx *cx = unnester->cx;
     if (!expr->has_subquery)
         return expr;
-    bool passes_truth = only_truth && (expr_is_call(expr, FN_AND) || expr_is_call(expr, FN_OR));
+    bool passes_truth =
+        only_truth && (expr_is_call(expr, FN_AND) ||
+                       (expr_is_call(expr, FN_OR) && !predicts_hive(unnester->optimizer)));
     expr = expr_map_args(cx, expr, passes_truth ? unnest_truth : unnest_value, unnester);
     if (expr->kind != EXPR_SUBQUERY)
         return expr;
@@ -249,8 +251,9 @@ static const Plan *unnest_filter(Optimizer *optimizer, const PlanFilter *filter)
 {
     Ctx *cx = optimizer->cx;
     Exprs plain = {0}, remaining = {0}, conjuncts = expr_conjuncts(cx, filter->predicate);
+    bool stays_whole = filter->predicate->varies && stops_at_varying_filter(optimizer);
     VEC_FOREACH (conjunct, conjuncts)
-        if (!(*conjunct)->has_subquery &&
+        if (!(*conjunct)->has_subquery && !stays_whole &&
             colset_is_subset((*conjunct)->columns, filter->base.output))
             vec_push(cx->arena, &plain, *conjunct);
         else if (!(*conjunct)->has_subquery)

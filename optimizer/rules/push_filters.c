@@ -29,6 +29,14 @@ const Plan *filter_here(Ctx *cx, const Plan *plan, Exprs predicates, Exprs *fact
     return predicates.count ? plan_filter(cx, plan, expr_and(cx, predicates)) : plan;
 }
 
+const Expr *inferred_from_or(const Optimizer *optimizer, const Expr *predicate, ColSet columns)
+{
+    if (!expr_is_call(predicate, FN_OR) || !rule_is_on(optimizer, RULE_INFER_PREDICATES) ||
+        predicts_old_planner(optimizer))
+        return NULL;
+    return implied_for(optimizer->cx, predicate, columns, false);
+}
+
 static void add_substituted(Ctx *cx, Exprs *list, const Expr *predicate, const ColumnMap *values)
 {
     const Expr *substituted = expr_substitute(cx, predicate, values);
@@ -135,20 +143,26 @@ static const Plan *push_through(Optimizer *optimizer, const Plan *plan, Exprs pr
 {
     Ctx *cx = optimizer->cx;
     Exprs passed = {0}, stopped = {0}, below = {0};
-    Passage passage = predicates.count ? passage_of(cx, plan) : (Passage){0};
+    bool is_barrier = plan->kind == PLAN_WINDOW && predicts_old_planner(optimizer);
+    Passage passage = predicates.count && !is_barrier ? passage_of(cx, plan) : (Passage){0};
     ColumnMap values = {0};
     VEC_FOREACH (definition, passage.definitions)
         if (definition->value->kind != EXPR_COLUMN || definition->value->column != definition->id)
             column_map_put(cx, &values, definition->id, definition->value);
     VEC_FOREACH (predicate, predicates) {
-        if (passage.is_open && colset_is_subset((*predicate)->columns, passage.columns))
-            add_substituted(cx, &passed, *predicate, &values);
-        else
+        bool passes = passage.is_open && colset_is_subset((*predicate)->columns, passage.columns);
+        const Expr *part = passes ? *predicate
+                           : passage.is_open
+                               ? inferred_from_or(optimizer, *predicate, passage.columns)
+                               : NULL;
+        if (part)
+            add_substituted(cx, &passed, part, &values);
+        if (!passes)
             vec_push(cx->arena, &stopped, *predicate);
     }
     plan = plan_with_input(cx, plan,
                            push_down(optimizer, plan_input(plan), passed, facts ? &below : NULL));
-    if (facts)
+    if (facts && !(plan->kind == PLAN_GENERATE && predicts_hive(optimizer)))
         lift_facts(cx, plan, below, facts);
     return filter_here(cx, plan, stopped, facts);
 }
@@ -182,6 +196,11 @@ static const Plan *push_with_filter(Optimizer *optimizer, const PlanFilter *filt
     VEC_FOREACH (conjunct, own)
         vec_push(cx->arena, (*conjunct)->varies ? &varying : &moving, *conjunct);
     add_all(cx, &moving, predicates);
+    if (varying.count && stops_at_varying_filter(optimizer) &&
+        plan_input(&filter->base)->kind != PLAN_JOIN) {
+        add_all(cx, &varying, moving);
+        moving = (Exprs){0};
+    }
     const Plan *input =
         push_down(optimizer, plan_input(&filter->base), simplify_conjuncts(cx, moving), facts);
     if (varying.count && input->kind == PLAN_FILTER) {
@@ -192,6 +211,17 @@ static const Plan *push_with_filter(Optimizer *optimizer, const PlanFilter *filt
     return varying.count ? plan_filter(cx, input, expr_and(cx, varying)) : input;
 }
 
+static const Plan *filter_everything(Optimizer *optimizer, const Plan *plan, Exprs *facts)
+{
+    Ctx *cx = optimizer->cx;
+    if (rule_is_on(optimizer, RULE_REMOVE_EMPTY))
+        return plan_empty(cx, plan->output, plan->span);
+    plan = push_down(optimizer, plan, (Exprs){0}, facts ? &(Exprs){0} : NULL);
+    while (plan->kind == PLAN_FILTER)
+        plan = plan_input(plan);
+    return plan_filter(cx, plan, expr_boolean(cx, false, plan->span));
+}
+
 const Plan *push_down(Optimizer *optimizer, const Plan *plan, Exprs predicates, Exprs *facts)
 {
     Ctx *cx = optimizer->cx;
@@ -199,8 +229,7 @@ const Plan *push_down(Optimizer *optimizer, const Plan *plan, Exprs predicates, 
     if (!predicates.count && !facts)
         return plan;
     if (conjuncts_are_false(predicates))
-        return plan_filter(cx, push_down(optimizer, plan, (Exprs){0}, facts ? &(Exprs){0} : NULL),
-                           expr_boolean(cx, false, plan->span));
+        return filter_everything(optimizer, plan, facts);
     if (plan->kind == PLAN_FILTER)
         return push_with_filter(optimizer, plan_as_filter(plan), predicates, facts);
     if (plan->kind == PLAN_JOIN)
@@ -209,7 +238,10 @@ const Plan *push_down(Optimizer *optimizer, const Plan *plan, Exprs predicates, 
         return push_into_union(optimizer, plan_as_set_operation(plan), predicates, facts);
     if (plan->input_count)
         return push_through(optimizer, plan, predicates, facts);
-    return filter_here(cx, plan, predicates, facts);
+    const Plan *filtered = filter_here(cx, plan, predicates, facts);
+    bool is_false = filtered->kind == PLAN_FILTER &&
+                    expr_is_boolean(plan_as_filter(filtered)->predicate, false);
+    return is_false ? filter_everything(optimizer, plan, NULL) : filtered;
 }
 
 const Plan *rule_push_filters(Optimizer *optimizer, const Plan *plan)

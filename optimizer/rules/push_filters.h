@@ -14,3 +14,5 @@ const Plan *push_into_join(Optimizer *optimizer, const PlanJoin *join, Exprs pre
 /* Puts the predicates in a filter right above the plan. */
 const Plan *filter_here(Ctx *cx, const Plan *plan, Exprs predicates, Exprs *facts);
 void add_all(Ctx *cx, Exprs *list, Exprs more);
+/* What an OR implies about some columns, or NULL. */
+const Expr *inferred_from_or(const Optimizer *optimizer, const Expr *predicate, ColSet columns);

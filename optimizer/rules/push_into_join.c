@@ -27,22 +27,23 @@ typedef struct {
     Exprs condition, above;
 } Pushing;
 
-static bool any_rejects_nulls(Ctx *cx, Exprs predicates, ColSet columns)
+static bool any_rejects_nulls(const Optimizer *optimizer, Exprs predicates, ColSet columns)
 {
     VEC_FOREACH (predicate, predicates)
-        if (expr_rejects_nulls(cx, *predicate, columns))
+        if ((predicts_hive(optimizer) ? hive_sees_null_rejection
+                                      : expr_rejects_nulls)(optimizer->cx, *predicate, columns))
             return true;
     return false;
 }
 
-static JoinKind simplified_kind(Ctx *cx, const PlanJoin *join, Exprs predicates)
+static JoinKind simplified_kind(const Optimizer *optimizer, const PlanJoin *join, Exprs predicates)
 {
     if (join->kind != JOIN_LEFT && !join_pads_left(join->kind))
         return join->kind;
     bool pads_left = join_pads_left(join->kind) &&
-                     !any_rejects_nulls(cx, predicates, join->base.inputs[0]->output);
+                     !any_rejects_nulls(optimizer, predicates, join->base.inputs[0]->output);
     bool pads_right = join_pads_right(join->kind) &&
-                      !any_rejects_nulls(cx, predicates, join->base.inputs[1]->output);
+                      !any_rejects_nulls(optimizer, predicates, join->base.inputs[1]->output);
     if (pads_left)
         return pads_right ? JOIN_FULL : JOIN_RIGHT;
     return pads_right ? JOIN_LEFT : JOIN_INNER;
@@ -64,10 +65,9 @@ static void place(Pushing *pushing, const Expr *predicate, bool from_above, Expr
         takers[count++] = side;
     }
     vec_push(cx->arena, stays, predicate);
-    if (!expr_is_call(predicate, FN_OR) || !rule_is_on(pushing->optimizer, RULE_INFER_PREDICATES))
-        return;
     for (uint32_t i = 0; i < count; i++) {
-        const Expr *implied = implied_for(cx, predicate, takers[i]->plan->output, false);
+        const Expr *implied =
+            inferred_from_or(pushing->optimizer, predicate, takers[i]->plan->output);
         if (implied)
             expr_add_conjuncts(cx, &takers[i]->predicates, implied);
     }
@@ -189,7 +189,7 @@ const Plan *push_into_join(Optimizer *optimizer, const PlanJoin *join, Exprs pre
 {
     Ctx *cx = optimizer->cx;
     JoinKind kind = rule_is_on(optimizer, RULE_SIMPLIFY_OUTER_JOINS)
-                        ? simplified_kind(cx, join, predicates)
+                        ? simplified_kind(optimizer, join, predicates)
                         : join->kind;
     Pushing pushing = {.optimizer = optimizer, .cx = cx};
     pushing.sides[0] = (Side){.plan = join->base.inputs[0],
@@ -201,9 +201,7 @@ const Plan *push_into_join(Optimizer *optimizer, const PlanJoin *join, Exprs pre
 
     Exprs condition = expr_conjuncts(cx, join->condition);
     if (kind == JOIN_INNER) {
-        bool merges = condition.count && predicates.count;
         add_all(cx, &condition, predicates);
-        condition = merges ? simplify_conjuncts(cx, condition) : condition;
         predicates = (Exprs){0};
     }
     VEC_FOREACH (conjunct, condition)

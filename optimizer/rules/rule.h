@@ -1,6 +1,7 @@
 /* What rewrite rules share. A rule takes a plan and returns an equivalent one, or the same. */
 #pragma once
 
+#include "analyzer/catalog/settings.h"
 #include "analyzer/plan/calls.h"
 #include "optimizer/optimizer.h"
 
@@ -31,6 +32,26 @@ static inline bool rule_is_on(const Optimizer *optimizer, RuleId rule)
 static inline bool predicts_hive(const Optimizer *optimizer)
 {
     return optimizer->options.profile == PROFILE_HIVE;
+}
+
+static inline bool predicts_old_planner(const Optimizer *optimizer)
+{
+    return predicts_hive(optimizer) && optimizer->statement->bypasses_cbo;
+}
+
+/* Whether partition filters are looked for early, and must limit the partitions in every case. */
+static inline bool checks_partitions_in_cbo(const Optimizer *optimizer)
+{
+    return predicts_hive(optimizer) && !predicts_old_planner(optimizer) &&
+           ctx_has(optimizer->cx, BEHAVIOUR_CBO_CHECKS_PARTITION_FILTERS);
+}
+
+/* Hive's optimizer moves no part of a filter that calls rand(), and looks for partition filters
+ * then. A later step does move the other parts, so only strict mode can tell. */
+static inline bool stops_at_varying_filter(const Optimizer *optimizer)
+{
+    return checks_partitions_in_cbo(optimizer) &&
+           strict_check_is_on(optimizer->cx, STRICT_NO_PARTITION_FILTER);
 }
 
 #define RULE(ID, name, profiles, summary)                                                          \

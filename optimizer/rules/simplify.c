@@ -220,6 +220,28 @@ bool note_constant_column(Ctx *cx, const Expr *predicate, ColumnMap *constants)
     return true;
 }
 
+/* `x IS NOT NULL` adds nothing to a comparison of x. */
+static Exprs without_implied_null_tests(Ctx *cx, Exprs conjuncts)
+{
+    ColSet compared = {0};
+    VEC_FOREACH (conjunct, conjuncts) {
+        const Expr *test = *conjunct;
+        bool compares =
+            test->kind == EXPR_CALL && comparison_negated(test->call->function->id) != FN_OTHER;
+        for (uint32_t i = 0; compares && i < 2; i++)
+            if (test->args[i]->kind == EXPR_COLUMN)
+                compared = colset_union(cx->arena, compared, test->args[i]->columns);
+    }
+    uint32_t kept = 0;
+    VEC_FOREACH (conjunct, conjuncts) {
+        const Expr *tested = expr_is_call(*conjunct, FN_IS_NOT_NULL) ? (*conjunct)->args[0] : NULL;
+        if (!tested || tested->kind != EXPR_COLUMN || !colset_has(compared, tested->column))
+            conjuncts.items[kept++] = *conjunct;
+    }
+    conjuncts.count = kept;
+    return conjuncts;
+}
+
 Exprs simplify_conjuncts(Ctx *cx, Exprs conjuncts)
 {
     if (conjuncts.count < 2)
@@ -243,7 +265,7 @@ Exprs simplify_conjuncts(Ctx *cx, Exprs conjuncts)
     }
     if (conjuncts_are_false(kept.list) || ranges_contradict(cx, kept.list))
         return expr_conjuncts(cx, expr_boolean(cx, false, conjuncts.items[0]->span));
-    return kept.list;
+    return without_implied_null_tests(cx, kept.list);
 }
 
 bool conjuncts_are_false(Exprs conjuncts)
