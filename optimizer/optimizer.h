@@ -21,6 +21,7 @@ typedef struct OptimizerOptions {
     Profile profile;
     uint64_t disabled_rules; /* a bit for each RuleId */
     bool verdict_only;       /* stop after the strict checks, and plan no stages */
+    bool defines_view;       /* the query is planned only to be stored */
     /* Called after each rule that changed the statement. */
     void (*trace)(void *data, RuleId rule, const Statement *before, const Statement *after);
     void *trace_data;

@@ -29,11 +29,10 @@ static bool is_filtered(const Optimizer *optimizer, const PlanScan *scan)
            mentions_partitions(cx, partitions->predicate, scan_partition_columns(cx, scan));
 }
 
-static void check_partition_filter(const Optimizer *optimizer, const PlanScan *scan)
+static void report_unfiltered_scan(const Optimizer *optimizer, const PlanScan *scan)
 {
     Ctx *cx = optimizer->cx;
-    if (is_filtered(optimizer, scan))
-        return;
+
     const char *table = scan->table->full_name.text,
                *column = scan->table->partition_columns.items[0].name.text;
     if (optimizer->over_budget) {
@@ -89,21 +88,43 @@ static void report_cross_product(Ctx *cx, const PlanJoin *join)
     strict_hint(cx, diag, STRICT_CARTESIAN_PRODUCT, remedy);
 }
 
+typedef struct {
+    const Optimizer *optimizer;
+    ColumnMap filtered; /* by first column: the branches of a multi-insert share their scan */
+} ScanCheck;
+
+static WalkAction note_filtered_scan(void *data, const Plan *plan)
+{
+    ScanCheck *check = data;
+    const PlanScan *scan = plan_as_scan(plan);
+    if (scan && scan->partitions && is_filtered(check->optimizer, scan))
+        column_map_put(check->optimizer->cx, &check->filtered, scan->first_column, scan);
+    return WALK_CONTINUE;
+}
+
 static WalkAction check_scan(void *data, const Plan *plan)
 {
+    const ScanCheck *check = data;
     const PlanScan *scan = plan_as_scan(plan);
     const PlanLimit *limit = plan_as_limit(plan);
-    if (limit && !limit->count && !checks_partitions_in_cbo(data) && !predicts_old_planner(data))
+    bool reads_nothing = limit && !limit->count && plan_input(plan)->kind == PLAN_SCAN;
+    if (reads_nothing && !checks_partitions_in_cbo(check->optimizer) &&
+        !predicts_old_planner(check->optimizer))
         return WALK_SKIP_CHILDREN;
-    if (scan && scan->partitions)
-        check_partition_filter(data, scan);
+    if (scan && scan->partitions && !column_map_get(&check->filtered, scan->first_column))
+        report_unfiltered_scan(check->optimizer, scan);
     return WALK_CONTINUE;
 }
 
 void check_partition_filters(const Optimizer *optimizer)
 {
-    if (strict_check_is_on(optimizer->cx, STRICT_NO_PARTITION_FILTER))
-        statement_walk(optimizer->cx, optimizer->statement, check_scan, (void *)optimizer);
+    Ctx *cx = optimizer->cx;
+    if (!strict_check_is_on(cx, STRICT_NO_PARTITION_FILTER) ||
+        (optimizer->options.defines_view && !checks_partitions_in_cbo(optimizer)))
+        return;
+    ScanCheck check = {optimizer, {0}};
+    statement_walk(cx, optimizer->statement, note_filtered_scan, &check);
+    statement_walk(cx, optimizer->statement, check_scan, &check);
 }
 
 static WalkAction check_join(void *data, const Plan *plan)

@@ -32,9 +32,9 @@ typedef struct Binder {
     const CteScope *ctes;
     Map views;             /* Definition by full name */
     const Table *view;     /* the one whose body is being bound */
-    uint32_t nesting;      /* 0 in the outermost query */
+    uint32_t nesting;      /* 0 in the outermost query, 1 in the subqueries and CTEs of its FROM */
     const Exprs *defaults; /* for the next query's block */
-    uint32_t cte_depth, set_operation_count;
+    uint32_t set_operation_count;
     bool renames_results;
     bool allows_parameters;
     AstList parameters, arguments;

@@ -103,9 +103,9 @@ Rows read_cte(Binder *binder, Definition *definition, Span use)
         const CteScope *ctes = binder->ctes;
         binder->ctes = definition->scope;
         definition->is_being_bound = true;
-        binder->cte_depth++;
+
         Rows rows = bind_nested_query(binder, cte->query, NULL);
-        binder->cte_depth--;
+
         definition->is_being_bound = false;
         binder->ctes = ctes;
         apply_column_list(binder, cte, rows.columns);

@@ -76,8 +76,12 @@ static const Plan *join_using(Block *block, const AstJoin *join, JoinKind kind,
             continue;
         scope->merged_sources = colset_union(cx->arena, scope->merged_sources,
                                              colset_union(cx->arena, a->columns, b->columns));
-        OutputColumn column = {kind == JOIN_RIGHT ? b->column : a->column, name->name, owner->alias,
-                               name->span, true};
+        OutputColumn column = {kind == JOIN_RIGHT ? b->column : a->column,
+                               name->name,
+                               owner->alias,
+                               name->span,
+                               true,
+                               true};
         if (kind == JOIN_FULL) {
             const Expr *either = bind_operator(block, FN_COALESCE, EXPRS(a, b), name->span);
             column.id = column_new(cx, name->name, either->type);

@@ -260,17 +260,20 @@ const Expr *after_grouping(Block *block, const Expr *expr)
     return regroup(&(Regrouping){block, false, false}, expr);
 }
 
+static const Expr *as_written(const Expr *arg)
+{
+    return arg->kind == EXPR_CAST && !arg->written ? arg->args[0] : arg;
+}
+
 static bool has_distincts_on_different_columns(Ctx *cx, const Grouping *grouping)
 {
     Exprs calls = grouping->calls[true].list;
-    for (uint32_t i = 1; i < calls.count; i++) {
-        ColSet first = calls.items[0]->columns, other = calls.items[i]->columns;
-        if (!colset_is_subset(first, other) || !colset_is_subset(other, first) ||
-            (calls.items[i]->arg_count == 1 && calls.items[0]->arg_count == 1 &&
-             calls.items[i]->args[0]->kind != EXPR_CAST &&
-             calls.items[0]->args[0]->kind != EXPR_CAST &&
-             !expr_equal(cx, calls.items[0]->args[0], calls.items[i]->args[0])))
+    VEC_FOREACH (call, calls) {
+        if ((*call)->arg_count != calls.items[0]->arg_count)
             return true;
+        for (uint32_t i = 0; i < (*call)->arg_count; i++)
+            if (!expr_equal(cx, as_written((*call)->args[i]), as_written(calls.items[0]->args[i])))
+                return true;
     }
     return false;
 }

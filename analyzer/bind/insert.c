@@ -194,7 +194,7 @@ static bool writes_same_place(const Sink *a, const Sink *b)
     for (uint32_t i = 0; i < a->static_partition.count; i++)
         if (!str_equal(a->static_partition.items[i], b->static_partition.items[i]))
             return false;
-    return !a->table->undefined;
+    return !a->table->undefined && !a->dynamic_count;
 }
 
 static void write_rows(Binder *binder, Destination destination, Rows rows)
@@ -241,7 +241,8 @@ void bind_insert(Binder *binder, const AstInsert *insert)
 
 static void check_grouping_sets(Binder *binder, AstList branches)
 {
-    if (!setting_bool(binder->cx, SETTING_HIVE_MULTIGROUPBY_SINGLEREDUCER))
+    if (!setting_bool(binder->cx, SETTING_HIVE_MULTIGROUPBY_SINGLEREDUCER) ||
+        setting_bool(binder->cx, SETTING_HIVE_GROUPBY_SKEWINDATA))
         return;
     const AstGroupBy *first = NULL;
     AST_FOREACH (AstInsert, branch, branches) {

@@ -55,9 +55,32 @@ static const Expr *refuse_ambiguous(Block *block, Matches matches, Name name, Sp
     return bind_failure(block->binder, span);
 }
 
+/* Once rows are grouped, a name that several tables have means the one that is a key. */
+static const Expr *find_among_keys(Block *block, Name name, Span span)
+{
+    ColumnId found = 0;
+    if (block->clause <= CLAUSE_GROUP_BY || block->in_aggregate)
+        return NULL;
+    VEC_FOREACH (key, block->grouping.node.keys) {
+        if (key->value->kind != EXPR_COLUMN)
+            continue;
+        VEC_FOREACH (relation, block->scope.relations) {
+            if (relation_find(block->cx, relation, name) != key->value->column)
+                continue;
+            if (found)
+                return NULL;
+            found = key->value->column;
+        }
+    }
+    return found ? expr_column(block->cx, found, span) : NULL;
+}
+
 static const Expr *find_listed(Block *block, const Scope *scope, Name name, Span span)
 {
     Matches matches = find_in_scope(block->cx, scope, name);
+    const Expr *key = matches.second ? find_among_keys(block, name, span) : NULL;
+    if (key)
+        return key;
     if (matches.second)
         return refuse_ambiguous(block, matches, name, span);
     return matches.first ? found_column(block, matches.first, matches.id, name, span) : NULL;

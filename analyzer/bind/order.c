@@ -149,14 +149,12 @@ static void check_limit_follows(Binder *binder, const AstQuery *query, bool is_r
     Ctx *cx = binder->cx;
     if (query->limit || !strict_check_is_on(cx, STRICT_ORDER_BY_WITHOUT_LIMIT))
         return;
-    const AstSelect *select = AST_AS(AstSelect, query->body);
-    bool counts_sort_by = ctx_has(cx, BEHAVIOUR_SORT_BY_LIKE_ORDER_BY) && uses_cbo(binder) &&
-                          !query->distribute_by.count && select && !select->transform &&
-                          !binder->nesting;
+    bool has_cbo = !binder->statement->bypasses_cbo;
+    bool counts_sort_by =
+        has_cbo && !binder->nesting && ctx_has(cx, BEHAVIOUR_SORT_BY_LIKE_ORDER_BY);
     Diag *diag = NULL;
-    /* Hive drops a subquery's order before it checks, but not one inside a CTE. */
-    bool is_dropped_first = is_removed && !(binder->cte_depth && uses_cbo(binder) &&
-                                            ctx_has(cx, BEHAVIOUR_SORT_BY_LIKE_ORDER_BY));
+    /* Before its optimizer checks, Hive has dropped the order only of the outermost subqueries. */
+    bool is_dropped_first = is_removed && (!has_cbo || binder->nesting == 1);
     if (query->order_by.count && !is_dropped_first)
         diag = diag_report(
             cx, DIAG_ORDER_BY_WITHOUT_LIMIT, query->order_by.items[0]->span,
@@ -167,7 +165,7 @@ static void check_limit_follows(Binder *binder, const AstQuery *query, bool is_r
                            "outermost SORT BY as it does ORDER BY");
     if (diag)
         strict_hint(cx, diag, STRICT_ORDER_BY_WITHOUT_LIMIT,
-                    query->order_by.count ? "add a LIMIT" : "add a LIMIT or a DISTRIBUTE BY");
+                    query->order_by.count ? "add a LIMIT" : "add a LIMIT, or use CLUSTER BY");
 }
 
 static int64_t bind_count(Binder *binder, const Ast *node, bool *unknown)

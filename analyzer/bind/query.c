@@ -42,6 +42,8 @@ static Rows bind_body(Binder *binder, const AstQuery *query, Block *outer)
         return bind_select(&block, query, input);
     }
     case AST_SET_OPERATION:
+        binder->set_operation_count +=
+            query->order_by.count || query->sort_by.count || query->limit;
         return order_rows(binder, query, bind_set_operation(binder, AST_TO(AstSetOperation, body)));
     case AST_VALUES:
         return order_rows(binder, query, bind_values(&block, AST_TO(AstValues, body)));
@@ -66,9 +68,10 @@ Rows bind_any_query(Binder *binder, const AstQuery *query, Block *outer)
 
 Rows bind_nested_query(Binder *binder, const AstQuery *query, Block *outer)
 {
-    binder->nesting++;
+    uint32_t nesting = binder->nesting;
+    binder->nesting += outer ? 2 : 1;
     Rows rows = bind_any_query(binder, query, outer);
-    binder->nesting--;
+    binder->nesting = nesting;
     return rows;
 }
 

@@ -34,7 +34,7 @@ Relation relation_of_rows(Ctx *cx, Name alias, Span span, OutputColumns columns)
         bool is_rest = column_is_rest(cx, column->id);
         relation.is_open |= is_rest;
         const OutputColumn *twin = is_rest ? NULL : find_listed(&relation, column->name);
-        if (twin && twin->id != column->id)
+        if (twin && twin->id != column->id && !column->from_star && !twin->from_star)
             relation.ambiguous = colset_union(cx->arena, relation.ambiguous, colset_of(twin->id));
         if (twin)
             column->name = name_from(str_format(cx->arena, "_col%u", i).data);
@@ -65,7 +65,7 @@ static void add_listed(Ctx *cx, const Relation *relation, ColumnId id, Span span
                        OutputColumns *columns)
 {
     vec_push(cx->arena, columns,
-             (OutputColumn){id, column_info(cx, id)->name, relation->alias, span, true});
+             (OutputColumn){id, column_info(cx, id)->name, relation->alias, span, true, true});
 }
 
 void relation_list(Ctx *cx, const Relation *relation, Span span, OutputColumns *columns)
@@ -73,6 +73,7 @@ void relation_list(Ctx *cx, const Relation *relation, Span span, OutputColumns *
     VEC_FOREACH (column, relation->columns) {
         OutputColumn listed = *column;
         listed.span = span;
+        listed.from_star = true;
         vec_push(cx->arena, columns, listed);
     }
     const PlanScan *scan = relation->scan;

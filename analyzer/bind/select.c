@@ -46,7 +46,7 @@ static const Expr *bind_qualify(Block *block)
     const Ast *node = block->select->qualify;
     if (!node)
         return NULL;
-    if (!uses_cbo(block->binder))
+    if (block->binder->statement->bypasses_cbo)
         bind_error(block->binder, DIAG_NEEDS_CBO, node->span, "QUALIFY needs hive.cbo.enable=true");
     return after_grouping(block, bind_predicate(block, CLAUSE_QUALIFY, node));
 }
@@ -129,9 +129,9 @@ Rows bind_select(Block *block, const AstQuery *query, const Plan *input)
     Assignments computed = is_table_function ? (Assignments){0} : assign_item_columns(block);
     const Expr *qualify = pipes ? NULL : bind_qualify(block);
     PlanSort sort = pipes ? (PlanSort){0} : bind_ordering(block, query);
-    if (!aggregated && block_aggregates(block))
-        VEC_FOREACH (item, block->items)
-            after_grouping(block, item->value);
+    block->clause = CLAUSE_SELECT;
+    for (uint32_t i = 0; !aggregated && i < block->items.count; i++)
+        after_grouping(block, block->items.items[i].value);
     regroup_windows(block);
 
     const Plan *plan = filter_by_clause(cx, build_aggregate(block, input), having, FILTER_HAVING);

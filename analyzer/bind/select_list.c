@@ -133,7 +133,25 @@ static Name name_after_function(Ctx *cx, const AstCall *call, uint32_t position)
     return name_make(cx->arena, buf_view(&name));
 }
 
-static OutputColumn name_item(Block *block, const AstSelectItem *item)
+/* CAST(x AS INT) keeps the name x while x is still a column of the one table that is read. */
+static Name cast_column_name(const Block *block, const AstSelectItem *item, const Expr *value)
+{
+    const AstCast *cast = AST_AS(AstCast, item->value);
+    if (!cast || cast->type->parameters.count || block->scope.relations.count != 1 ||
+        block->select->group_by || block->select->distinct)
+        return (Name){0};
+    if (value->kind == EXPR_CAST)
+        value = value->args[0];
+    const TableColumn *origin =
+        value->kind == EXPR_COLUMN ? column_origin(block->cx, value->column) : NULL;
+    Name name = origin ? origin->name : value->kind == EXPR_UNLISTED ? value->unlisted : (Name){0};
+    VEC_FOREACH (earlier, block->items)
+        if (name_equal(earlier->output.name, name))
+            return (Name){0};
+    return name;
+}
+
+static OutputColumn name_item(Block *block, const AstSelectItem *item, const Expr *value)
 {
     Ctx *cx = block->cx;
     OutputColumn output = {.span = item->span, .named = true};
@@ -148,9 +166,12 @@ static OutputColumn name_item(Block *block, const AstSelectItem *item)
         output.name = dot->field->name;
         if (first && scope_find_relation(&block->scope, first->name))
             output.qualifier = first->name;
+    } else if (cast_column_name(block, item, value).text) {
+        output.name = cast_column_name(block, item, value);
     } else {
         output.named = false;
-        if (call && call->over)
+        if (call && call->over &&
+            !ast_equal(cx, &call->over->base, &AST_NEW(cx, AstWindow, call->span)->base))
             output.name = name_from(
                 str_format(cx->arena, "%s_window_%u", call->name.text, block->window_count - 1)
                     .data);
@@ -184,7 +205,7 @@ void bind_select_list(Block *block)
         const Expr *value = is_default(block, item->value)
                                 ? block->defaults->items[block->items.count]
                                 : bind_expr(block, item->value);
-        add_select_item(block, value, name_item(block, item), item->alias);
+        add_select_item(block, value, name_item(block, item, value), item->alias);
     }
 }
 
@@ -228,6 +249,15 @@ static const Expr *alias_in_having(Block *block, const SelectItem *item)
                : NULL;
 }
 
+/* The aliases that HAVING sees are visible to windows too, if the query has a HAVING. */
+static const Expr *alias_in_window(Block *block, Name name)
+{
+    VEC_FOREACH (item, block->items)
+        if (name_equal(item->output.name, name))
+            return alias_in_having(block, item);
+    return NULL;
+}
+
 static bool is_ambiguous(const Block *block, const SelectItem *first)
 {
     for (const SelectItem *other = first + 1; other < block->items.items + block->items.count;
@@ -242,6 +272,8 @@ static bool is_ambiguous(const Block *block, const SelectItem *first)
 
 const Expr *find_select_alias(Block *block, Name name, Span span)
 {
+    if (block->in_window && !block->in_aggregate && block->select && block->select->having)
+        return alias_in_window(block, name);
     if (block->clause < CLAUSE_HAVING || block->in_aggregate || block->in_window)
         return NULL;
     if (!block->items_by_name.entries.count)

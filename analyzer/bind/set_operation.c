@@ -106,7 +106,9 @@ Rows bind_set_operation(Binder *binder, const AstSetOperation *operation)
     uint32_t width = inputs.items[0].columns.count;
     PlanSetOperation node = {PLAN_BASE(SET_OPERATION, operation->span), .op = operation->op,
                              .all = operation->all};
-    Name qualifier = name_from(str_format(cx->arena, "_u%u", ++binder->set_operation_count).data);
+    Name qualifier = {0};
+    if (ctx_has(cx, BEHAVIOUR_QUALIFIES_UNION_COLUMNS))
+        qualifier = name_from(str_format(cx->arena, "_u%u", ++binder->set_operation_count).data);
     Rows rows = {0};
     for (uint32_t c = 0; c < width; c++) {
         OutputColumn column = inputs.items[0].columns.items[c];

@@ -38,12 +38,13 @@ static void check_updatable(Binder *binder, const Table *table, Span span)
 }
 
 static void open_target(Binder *binder, Target *target, const AstQualifiedName *name,
-                        const AstName *alias)
+                        const AstName *alias, bool changes_rows)
 {
     target->table = resolve_table(binder, name);
     target->span = name->span;
     target->block = block_new(binder, NULL);
-    check_updatable(binder, target->table, name->span);
+    if (changes_rows)
+        check_updatable(binder, target->table, name->span);
     target->scan = plan_as_scan(
         scan_table(&target->block, target->table, (alias ? alias : name->name)->name, name->span));
 }
@@ -149,14 +150,14 @@ static const Plan *rows_where(Target *target, const Ast *where)
 void bind_delete(Binder *binder, const AstDelete *delete)
 {
     Target target;
-    open_target(binder, &target, delete->table, NULL);
+    open_target(binder, &target, delete->table, NULL, true);
     add_delete(&target, rows_where(&target, delete->where));
 }
 
 void bind_update(Binder *binder, const AstUpdate *update)
 {
     Target target;
-    open_target(binder, &target, update->table, NULL);
+    open_target(binder, &target, update->table, NULL, true);
     SharedPlan *source = share_source(binder, rows_where(&target, update->where));
     add_delete(&target, read_source(binder, source));
     add_insert(&target, read_source(binder, source), updated_row(&target, update->assignments));
@@ -252,7 +253,7 @@ void bind_merge(Binder *binder, const AstMerge *merge)
         changes_rows |= clause->action != MERGE_INSERT;
     }
     Target target;
-    open_target(binder, &target, merge->table, merge->alias);
+    open_target(binder, &target, merge->table, merge->alias, changes_rows);
     check_clauses(binder, merge->clauses);
     const Plan *source = bind_from(&target.block, merge->source);
     const Expr *on = bind_predicate(&target.block, CLAUSE_ON, merge->on);

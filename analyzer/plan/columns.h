@@ -38,6 +38,7 @@ enum { COLUMN_PAGE_SIZE = 256 };
 typedef struct Columns {
     VEC(ColumnInfo *) pages;
     uint32_t limit;
+    const Type *row_id_type;
 } Columns;
 
 static inline ColumnInfo *column_info(const Ctx *cx, ColumnId id)

@@ -78,6 +78,7 @@ typedef struct OutputColumn {
     Name qualifier; /* Hive's header is "qualifier.name" if there is one */
     Span span;
     bool named; /* the user chose the name, or it is a column's; otherwise it is like _c0 */
+    bool from_star;
 } OutputColumn;
 typedef VEC(OutputColumn) OutputColumns;
 

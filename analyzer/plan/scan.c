@@ -11,14 +11,17 @@ static const char *const VIRTUAL_NAMES[VIRTUAL_COUNT] = {
     "row__is__deleted",
 };
 
-static const Type *virtual_type(Ctx *cx, const Table *table, VirtualColumn column)
+static const Type *virtual_type(Ctx *cx, VirtualColumn column)
 {
     static const Type *const TYPES[VIRTUAL_COUNT] = {
         T_UNKNOWN, T_STRING, T_BIGINT, T_BIGINT, T_BIGINT, T_UNKNOWN, T_BOOLEAN,
     };
-    if (column != VIRTUAL_ROW_ID || !(table->acid || table->undefined))
-        return column == VIRTUAL_ROW_ID ? T_VOID : TYPES[column];
-    return type_parse(cx->arena, STR("struct<writeid:bigint,bucketid:int,rowid:bigint>"));
+    if (column != VIRTUAL_ROW_ID)
+        return TYPES[column];
+    if (!cx->columns->row_id_type)
+        cx->columns->row_id_type =
+            type_parse(cx->arena, STR("struct<writeid:bigint,bucketid:int,rowid:bigint>"));
+    return cx->columns->row_id_type;
 }
 
 const Plan *plan_scan(Ctx *cx, const Table *table, Name alias, Span span)
@@ -32,7 +35,7 @@ const Plan *plan_scan(Ctx *cx, const Table *table, Name alias, Span span)
     }
     for (uint32_t i = 0; i < VIRTUAL_COUNT; i++)
         *column_info(cx, first + count + i) = (ColumnInfo){
-            name_from(VIRTUAL_NAMES[i]), virtual_type(cx, table, i), alias, table, count + i, NULL};
+            name_from(VIRTUAL_NAMES[i]), virtual_type(cx, i), alias, table, count + i, NULL};
     return plan_leaf(cx,
                      &(PlanScan){PLAN_BASE(SCAN, span), table, alias, first,
                                  .columns = colset_range(cx->arena, first, count + VIRTUAL_COUNT)});

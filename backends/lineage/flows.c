@@ -250,7 +250,8 @@ static void add_sink_flows(Tracer *tracer, ColumnFlows *flows, const Sink *sink)
 ColumnFlows outcome_flows(Ctx *cx, const Outcome *outcome, ViewTreatment views)
 {
     ColumnFlows flows = {0};
-    const Statement *view_query = outcome->ddl && !outcome->bound ? outcome->ddl->view_query : NULL;
+    const Statement *view_query =
+        outcome->ddl && outcome->ddl->table && !outcome->bound ? outcome->ddl->view_query : NULL;
     const Statement *statement = view_query ? view_query : outcome->bound;
     if (!statement || (!view_query && statement->sinks.count == 1 &&
                        statement->sinks.items[0].kind == SINK_RESULT))

@@ -60,6 +60,10 @@ static void compile_ddl(Session *session, Outcome *outcome, const Ast *node)
         return;
     outcome->change = outcome->ddl->change;
     optimize(session, outcome, outcome->ddl->query);
+    /* Hive plans a view when it is made, so strict mode may refuse it. */
+    if (outcome->ddl->view_query && !outcome->ddl->query)
+        optimize_statement(&session->cx, outcome->ddl->view_query,
+                           (OptimizerOptions){.verdict_only = true, .defines_view = true});
 }
 
 static void prepare(Session *session, Outcome *outcome, const AstPrepare *statement)

@@ -10,6 +10,7 @@
  * The join with the counts has no key, which is why strict mode calls NOT IN a cartesian product.
  */
 #include "optimizer/rules/correlation.h"
+#include "optimizer/rules/simplify.h"
 
 typedef struct {
     Optimizer *optimizer;
@@ -260,6 +261,9 @@ static const Plan *unnest_filter(Optimizer *optimizer, const PlanFilter *filter)
             vec_push(cx->arena, &remaining, *conjunct);
 
     const Plan *rows = plan_filter(cx, plan_input(&filter->base), expr_and(cx, plain));
+    if (rows->kind == PLAN_FILTER &&
+        expr_is_boolean(simplify_predicate(cx, plan_as_filter(rows)->predicate), false))
+        return rows;
     Unnester unnester = {optimizer, cx, rows, rows};
     VEC_FOREACH (conjunct, conjuncts)
         if ((*conjunct)->has_subquery && !join_as_filter(&unnester, *conjunct))

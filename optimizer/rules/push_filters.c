@@ -195,9 +195,10 @@ static const Plan *push_with_filter(Optimizer *optimizer, const PlanFilter *filt
     Exprs moving = {0}, varying = {0}, own = expr_conjuncts(cx, filter->predicate);
     VEC_FOREACH (conjunct, own)
         vec_push(cx->arena, (*conjunct)->varies ? &varying : &moving, *conjunct);
-    add_all(cx, &moving, predicates);
-    if (varying.count && stops_at_varying_filter(optimizer) &&
-        plan_input(&filter->base)->kind != PLAN_JOIN) {
+    const PlanJoin *join = plan_as_join(plan_input(&filter->base));
+    bool stops = varying.count && stops_at_varying_filter(optimizer);
+    add_all(cx, stops ? &varying : &moving, predicates);
+    if (stops && !(join && join->cause == JOIN_WRITTEN)) {
         add_all(cx, &varying, moving);
         moving = (Exprs){0};
     }

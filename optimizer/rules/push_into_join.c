@@ -148,8 +148,9 @@ static void infer(Pushing *pushing, int from, Exprs predicates)
 static void push_side(Pushing *pushing, int index, bool wants_facts)
 {
     Side *side = &pushing->sides[index];
-    side->plan = push_down(pushing->optimizer, side->plan, side->predicates,
-                           wants_facts ? &side->facts : NULL);
+    side->plan =
+        push_down(pushing->optimizer, side->plan, simplify_conjuncts(pushing->cx, side->predicates),
+                  wants_facts ? &side->facts : NULL);
     if (!wants_facts)
         add_all(pushing->cx, &side->facts, side->predicates);
     side->predicates = (Exprs){0};
@@ -212,7 +213,8 @@ const Plan *push_into_join(Optimizer *optimizer, const PlanJoin *join, Exprs pre
     push_sides(&pushing, facts);
     PlanJoin like = *join;
     Exprs written = pushing.condition;
-    if (predicts_hive(optimizer))
+    if (predicts_hive(optimizer) && !predicts_old_planner(optimizer) &&
+        ctx_has(cx, BEHAVIOUR_DROPS_CONSTANT_JOIN_KEYS))
         pushing.condition = without_constant_keys(&pushing);
     if (pushing.condition.count < written.count && like.cause == JOIN_WRITTEN)
         like.cause = JOIN_OF_CONSTANT_KEYS;

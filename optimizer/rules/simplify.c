@@ -130,7 +130,9 @@ static const Expr *simplify_conditional(Ctx *cx, const Expr *expr)
 static const Expr *compare_conditional(Ctx *cx, const Expr *comparison)
 {
     const Expr *choice = comparison->args[0], *constant = comparison->args[1];
-    if (!is_conditional(choice) || choice->arg_count > 3 || constant->kind != EXPR_CONSTANT)
+    bool is_understood = expr_is_call(choice, FN_WHEN) ||
+                         (expr_is_call(choice, FN_IF) && ctx_has(cx, BEHAVIOUR_SIMPLIFIES_IF));
+    if (!is_understood || choice->arg_count > 3 || constant->kind != EXPR_CONSTANT)
         return comparison;
     const Expr *otherwise =
         choice->arg_count == 3 ? choice->args[2] : expr_null(cx, choice->type, choice->span);
