@@ -113,3 +113,10 @@ bool table_is_iceberg(const Table *table)
 {
     return str_equal(table->storage_handler, STR(ICEBERG_HANDLER));
 }
+
+bool schema_is_in_metastore(const Ctx *cx, const TableStorage *storage)
+{
+    Str list = setting_text(cx, SETTING_HIVE_SERDES_USING_METASTORE_FOR_SCHEMA);
+    return storage->serde.length &&
+           memmem(list.data, list.length, storage->serde.data, storage->serde.length);
+}

@@ -26,6 +26,8 @@ const char *format_name(FileFormat format);
 void suggest_format_names(Suggestion *suggestion);
 void suggest_class_names(Suggestion *suggestion);
 
+/* Whether the columns are the metastore's to tell, and not the SerDe's. */
+bool schema_is_in_metastore(const Ctx *cx, const TableStorage *storage);
 /* A SerDe reads the table's properties too, and those win. */
 Str serde_property(const Table *table, const TableStorage *storage, const char *key);
 

@@ -2,6 +2,7 @@
 #include "analyzer/catalog/partition_spec.h"
 
 #include "analyzer/catalog/settings.h"
+#include "analyzer/functions/convert.h"
 #include "analyzer/types/literal.h"
 #include "analyzer/types/value_text.h"
 #include "ast/base/suggest.h"
@@ -35,6 +36,11 @@ Str partition_value_convert(Ctx *cx, const Type *type, Str text)
         type->kind == TYPE_TIMESTAMP_LOCAL || str_equal(text, default_partition_name(cx)))
         return text;
     Value value = value_parse(type, text, NULL);
+    if (type->kind == TYPE_BOOLEAN) {
+        Eval eval;
+        eval_init(&eval, cx);
+        value = value_convert(&eval, T_STRING, type, value_string(text));
+    }
     if (value.is_null && type->kind == TYPE_TIMESTAMP)
         value = value_parse(type, str_format(cx->arena, "%.*s 00:00:00", STR_ARG(text)), NULL);
     return value.is_null ? (Str){0} : partition_value_print(cx->arena, type, value);

@@ -43,8 +43,13 @@ static TableColumns replaced(const Alteration *alter, TableColumns old, const Ta
                              TableColumns written, bool cascade)
 {
     SerdeKind serde = serde_kind(storage->serde);
-    if (serde != SERDE_LAZY_SIMPLE && serde != SERDE_COLUMNAR && serde != SERDE_COLUMN_SET &&
-        serde != SERDE_PARQUET && serde != SERDE_ORC && !table_is_iceberg(alter->table))
+    /* Clusters differ in the SerDe that STORED AS RCFILE means. */
+    if (serde == SERDE_BINARY_COLUMNAR &&
+        !setting_was_set(alter->ddl->cx, SETTING_HIVE_DEFAULT_RCFILE_SERDE))
+        diag_report(alter->ddl->cx, DIAG_DEPENDS_ON_CLUSTER, alter->span,
+                    "REPLACE COLUMNS fails on an RCFILE table unless its SerDe is ColumnarSerDe");
+    else if (serde != SERDE_LAZY_SIMPLE && serde != SERDE_COLUMNAR && serde != SERDE_COLUMN_SET &&
+             serde != SERDE_PARQUET && serde != SERDE_ORC && !table_is_iceberg(alter->table))
         ddl_fail(alter->ddl, DIAG_CANNOT_REPLACE_COLUMNS, alter->span,
                  "REPLACE COLUMNS does not work with the SerDe `%.*s`", STR_ARG(storage->serde));
     else if (written.count < old.count)
@@ -258,7 +263,7 @@ void alter_columns(const Alteration *alter, bool cascade)
 
 void alter_update_columns(const Alteration *alter)
 {
-    if (ddl_schema_is_in_metastore(alter->ddl, alter->table->storage))
+    if (schema_is_in_metastore(alter->ddl->cx, alter->table->storage))
         ddl_fail(alter->ddl, DIAG_INVALID_DDL, alter->span,
                  "the SerDe of `%s` has no schema of its own to take columns from",
                  alter->table->name.text);

@@ -149,9 +149,7 @@ void alter_simply(const Alteration *alter, AstSimpleAction action)
 void alter_skewed_locations(const Alteration *alter, const AstSetSkewedLocations *action)
 {
     AST_FOREACH (AstSkewedLocation, entry, action->locations)
-        if (!entry->location->has_placeholder && !strchr(entry->location->text.data, ':'))
-            ddl_refuse(alter->ddl, DIAG_INVALID_DDL, entry->location->span,
-                       "a skewed location needs a scheme, such as hdfs:");
+        ddl_check_location(alter->ddl, entry->location, true);
 }
 
 void alter_compact(const Alteration *alter, const AstCompact *action)

@@ -147,12 +147,14 @@ static void convert(const Alteration *alter, const AstConvert *action)
     if (!to_acid && !name_is(action->format->name, "iceberg"))
         ddl_fail(ddl, DIAG_INVALID_DDL, action->format->span,
                  "a table is converted to ICEBERG or to ACID");
-    else if (to_acid ? table->acid != ACID_NONE : table_is_iceberg(table))
+    else if (to_acid ? table->acid == ACID_FULL : table_is_iceberg(table))
         ddl_fail(ddl, DIAG_INVALID_DDL, action->format->span, "`%s` is of that kind already",
                  table->full_name.text);
     Properties changes = ddl_properties(ddl, action->properties);
     if (to_acid) {
         changes = properties_with(arena, changes, "transactional", STR("true"));
+        if (!properties_get(changes, "transactional_properties").data)
+            changes = properties_with(arena, changes, "transactional_properties", STR("default"));
     } else {
         table->storage_handler = STR(ICEBERG_HANDLER);
         changes = properties_with(arena, changes, "storage_handler", table->storage_handler);

@@ -1,6 +1,7 @@
 /* The columns that an Avro schema gives a table. */
 #include <jansson.h>
 
+#include "analyzer/catalog/setting_table.h"
 #include "analyzer/ddl/internal.h"
 
 typedef struct AvroReader {
@@ -22,6 +23,16 @@ static const char *text_at(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
+}
+
+/* It may be in quotes. 0 if it is missing, and -1 if it is no small whole number. */
+static int number_at(const json_t *object, const char *key)
+{
+    const json_t *json = json_object_get(object, key);
+    int64_t number = json_integer_value(json);
+    bool is_whole = !json || json_is_integer(json) ||
+                    setting_parse_long(str_from(json_string_value(json)), &number);
+    return is_whole && number == (int32_t)number ? (int)number : -1;
 }
 
 static Str last_name(const char *full_name)
@@ -105,17 +116,13 @@ static const Type *read_logical_type(AvroReader *reader, const json_t *schema, c
     Arena *arena = reader->ddl->cx->arena;
     const char *logical = text_at(schema, "logicalType");
     if (strcmp(logical, "decimal") == 0 && strcmp(base, "bytes") == 0) {
-        const json_t *scale = json_object_get(schema, "scale");
-        json_int_t precision = json_integer_value(json_object_get(schema, "precision"));
-        if (precision < 1 || precision > DECIMAL_MAX_PRECISION ||
-            (scale && !json_is_integer(scale)) || json_integer_value(scale) < 0 ||
-            json_integer_value(scale) > precision)
-            return reject(reader, "has a decimal without a valid precision and scale", "");
-        return type_decimal((int)precision, (int)json_integer_value(scale));
+        const Type *type = type_decimal(number_at(schema, "precision"), number_at(schema, "scale"));
+        return type ? type
+                    : reject(reader, "has a decimal without a valid precision and scale", "");
     }
     bool is_char = strcmp(logical, "char") == 0;
     if ((is_char || strcmp(logical, "varchar") == 0) && strcmp(base, "string") == 0) {
-        json_int_t length = json_integer_value(json_object_get(schema, "maxLength"));
+        int length = number_at(schema, "maxLength");
         const Type *type = is_char ? type_char(arena, length) : type_varchar(arena, length);
         return type ? type : reject(reader, "has no valid maxLength for a ", logical);
     }

@@ -67,8 +67,7 @@ Buckets ddl_buckets(Ddl *ddl, const AstBuckets *clause, const Table *table, bool
     AST_FOREACH (AstSortColumn, column, clause->sorted_by) {
         check_bucket_column(ddl, column->name, table, is_creating);
         bool descending = column->direction == DIRECTION_DESC;
-        if (column->nulls == (descending ? NULLS_FIRST : NULLS_LAST) &&
-            !setting_exists(ddl->cx, SETTING_HIVE_DEFAULT_NULLS_LAST))
+        if (column->nulls == (descending ? NULLS_FIRST : NULLS_LAST))
             ddl_refuse(ddl, DIAG_INVALID_DDL, column->span,
                        "a table is sorted ASC NULLS FIRST or DESC NULLS LAST");
         vec_push(ddl->cx->arena, &buckets.sorted_by, (SortColumn){column->name->name, descending});

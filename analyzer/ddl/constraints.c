@@ -21,6 +21,18 @@ static bool is_key(ConstraintKind kind)
            kind == CONSTRAINT_FOREIGN_KEY;
 }
 
+static bool is_enabled(const AstConstraint *clause)
+{
+    return clause->enabling != ENABLING_DISABLE && clause->enabling != ENABLING_NOT_ENFORCED;
+}
+
+/* A disabled NOT NULL is a promise, like a key. */
+static bool restricts_values(const AstConstraint *clause)
+{
+    return !is_key(KINDS[clause->type]) &&
+           (clause->type != AST_CONSTRAINT_NOT_NULL || is_enabled(clause));
+}
+
 static const Constraint *find_by_name(const Table *table, Name name)
 {
     VEC_FOREACH (constraint, table->constraints)
@@ -205,8 +217,7 @@ void ddl_add_constraint(Ddl *ddl, Table *table, const AstConstraint *clause,
         .kind = KINDS[clause->type],
         .name = clause->name ? clause->name->name : (Name){0},
         .columns = ddl_names(ddl, clause->columns),
-        .enabled =
-            clause->enabling != ENABLING_DISABLE && clause->enabling != ENABLING_NOT_ENFORCED,
+        .enabled = is_enabled(clause),
         .validated = clause->validating == VALIDATING_VALIDATE,
         .expression = clause->value ? span_text(&cx->sources, clause->value->span) : (Str){0},
     };
@@ -241,9 +252,9 @@ static void add_in_pass(Ddl *ddl, Table *table, const AstConstraint *clause,
 void ddl_create_constraints(Ddl *ddl, Table *table, const AstCreateTable *create)
 {
     AST_FOREACH (AstColumn, column, create->partition_columns)
-        if (column->constraint && !is_key(KINDS[column->constraint->type]))
+        if (column->constraint && restricts_values(column->constraint))
             ddl_refuse(ddl, DIAG_INVALID_CONSTRAINT, column->constraint->span,
-                       "a partition column cannot have NOT NULL, DEFAULT or CHECK");
+                       "a partition column cannot have DEFAULT, CHECK or an enforced NOT NULL");
     for (int foreign_keys = 0; foreign_keys <= 1; foreign_keys++) {
         AST_FOREACH (AstColumn, column, create->columns)
             add_in_pass(ddl, table, column->constraint, column, foreign_keys);

@@ -94,7 +94,7 @@ static void define_columns(Ddl *ddl, const AstCreateTable *create, Table *table)
     if (create->like_file)
         check_like_file(ddl, create, table);
     else if (!table->columns.count && !table->storage_handler.data &&
-             ddl_schema_is_in_metastore(ddl, table->storage))
+             schema_is_in_metastore(ddl->cx, table->storage))
         ddl_refuse(ddl, DIAG_NO_COLUMNS, create->name->span,
                    "a table needs columns, or a SerDe that defines them");
     check_repeated_columns(ddl, create, table);

@@ -37,3 +37,8 @@ CatalogChange ddl_salvage(Ctx *cx, const Ast *statement, Span text);
 
 /* The partitions that a statement's inserts add, without looking at data. */
 CatalogChange ddl_insert_effects(Ctx *cx, const Statement *statement);
+
+/* The partitions that a clause with comparisons, which has compiled, selects. */
+Partitions ddl_select_partitions(Ctx *cx, const Table *table, const AstPartition *clause);
+/* How INSERT OVERWRITE DIRECTORY stores its rows. Reports what is wrong with the clauses. */
+const TableStorage *ddl_directory_storage(Ctx *cx, const AstDestination *destination);

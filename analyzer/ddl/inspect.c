@@ -186,6 +186,7 @@ static void describe_table(Ddl *ddl, const AstDescribe *describe)
     if (!table || table->undefined)
         return;
     if (describe->partition && ddl_bind_spec(ddl, table, describe->partition) &&
+        ddl->result->spec.named == ddl->result->spec.given &&
         ddl_need_full_spec(ddl, table, DIAG_UNKNOWN_PARTITION))
         ddl_find_partitions(ddl, table, DIAG_UNKNOWN_PARTITION, true);
     if (describe->column.count)

@@ -78,7 +78,6 @@ void ddl_check_class(Ddl *ddl, const AstLiteral *class_name);
 
 /* serde.c */
 
-bool ddl_schema_is_in_metastore(const Ddl *ddl, const TableStorage *storage);
 bool ddl_has_avro_schema(const Table *table);
 /* Makes the table's columns those that its SerDe gives, and makes the SerDe's own checks. */
 void ddl_apply_serde(Ddl *ddl, Table *table, Span span);

@@ -191,11 +191,49 @@ void ddl_ensure_partition(Ctx *cx, CatalogChange *change, const Table *table, St
         change_partition(cx, change, table, NULL, partition);
 }
 
+/* Hive refuses to add to an immutable table or partition that has files. */
+static void note_immutable_write(Ctx *cx, CatalogChange *change, const Sink *sink)
+{
+    const Table *table = sink->table;
+    Str name = partition_name(cx->arena, table, sink->static_partition);
+    const Partition *partition = table_find_partition(table, name);
+    if (sink->dynamic_count || text_has_placeholder(name) || table->partitions_open ||
+        table->presumed)
+        return;
+    if (!sink->overwrite && (partition ? partition->stats : table->stats).files > 0)
+        diag_report(cx, DIAG_INSERT_INTO_FULL_IMMUTABLE, sink->span,
+                    "`%s` is immutable, and has rows already", table->full_name.text);
+    if (sink->static_partition.count) {
+        Partition *written = partition ? partition_draft(cx, partition)
+                                       : partition_new(cx->arena, table, sink->static_partition);
+        written->stats.files = 1;
+        change_partition(cx, change, table, partition, written);
+    } else {
+        Table *written = table_draft(cx, table);
+        written->stats.files = 1;
+        change_table(cx, change, table, written);
+    }
+}
+
 CatalogChange ddl_insert_effects(Ctx *cx, const Statement *statement)
 {
     CatalogChange change = {0};
-    VEC_FOREACH (sink, statement->sinks)
-        if (sink->kind == SINK_INSERT)
-            ddl_ensure_partition(cx, &change, sink->table, sink->static_partition);
+    VEC_FOREACH (sink, statement->sinks) {
+        if (sink->kind == SINK_DIRECTORY)
+            ddl_directory_storage(cx, sink->destination);
+        if (sink->kind != SINK_INSERT)
+            continue;
+        ddl_ensure_partition(cx, &change, sink->table, sink->static_partition);
+        if (properties_is_true(sink->table->properties, "immutable"))
+            note_immutable_write(cx, &change, sink);
+    }
     return change;
+}
+
+Partitions ddl_select_partitions(Ctx *cx, const Table *table, const AstPartition *clause)
+{
+    Partitions selected;
+    bool is_certain;
+    ddl_filter_partitions(&(Ddl){.cx = cx}, table, clause, &selected, &is_certain);
+    return selected;
 }

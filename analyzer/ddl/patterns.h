@@ -1,4 +1,4 @@
-/* Patterns in DDL and SHOW, matched by the functions RLIKE and LIKE themselves. */
+/* Patterns in DDL and SHOW. */
 #pragma once
 
 #include "ast/base/ctx.h"

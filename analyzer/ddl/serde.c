@@ -5,13 +5,6 @@
 /* How many separators LazySimpleSerDe has, without and with its properties for more. */
 enum { SEPARATORS = 8, EXTENDED_SEPARATORS = 24, ADDITIONAL_SEPARATORS = 154 };
 
-bool ddl_schema_is_in_metastore(const Ddl *ddl, const TableStorage *storage)
-{
-    Str list = setting_text(ddl->cx, SETTING_HIVE_SERDES_USING_METASTORE_FOR_SCHEMA);
-    return storage->serde.length &&
-           memmem(list.data, list.length, storage->serde.data, storage->serde.length);
-}
-
 bool ddl_has_avro_schema(const Table *table)
 {
     return serde_kind(table->storage->serde) == SERDE_AVRO &&

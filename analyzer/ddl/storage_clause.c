@@ -166,3 +166,17 @@ void ddl_storage(Ddl *ddl, const AstStorage *clause, Table *table)
         storage_set_format(cx, storage, STR("textfile"));
     }
 }
+
+const TableStorage *ddl_directory_storage(Ctx *cx, const AstDestination *destination)
+{
+    Ddl ddl = {.cx = cx};
+    TableStorage *storage = NEW(cx, TableStorage);
+    if (destination->row_format)
+        ddl_set_row_format(&ddl, destination->row_format, storage);
+    if (destination->file_format && !destination->file_format->handler &&
+        !destination->file_format->handler_class)
+        ddl_set_file_format(&ddl, destination->file_format, storage);
+    else
+        storage_set_format(cx, storage, STR("textfile"));
+    return storage;
+}

@@ -102,6 +102,20 @@ static bool can_truncate(Ddl *ddl, const Table *table, const AstTruncate *trunca
     return !ddl_is_refused(ddl);
 }
 
+static void forget_files(Ddl *ddl, const Table *table)
+{
+    Partitions partitions = partition_spec_matches(ddl->cx, table, &ddl->result->spec);
+    VEC_FOREACH (partition, partitions) {
+        Partition *emptied = partition_draft(ddl->cx, *partition);
+        emptied->stats = BASIC_STATS_UNKNOWN;
+        change_partition(ddl->cx, ddl->change, table, *partition, emptied);
+    }
+    Table *emptied = table_draft(ddl->cx, table);
+    emptied->stats = BASIC_STATS_UNKNOWN;
+    if (!table->partition_columns.count)
+        change_table(ddl->cx, ddl->change, table, emptied);
+}
+
 void ddl_truncate(Ddl *ddl, const AstTruncate *truncate)
 {
     const Table *table = ddl->result->table = ddl_resolve_table(ddl, truncate->table);
@@ -115,6 +129,8 @@ void ddl_truncate(Ddl *ddl, const AstTruncate *truncate)
         ddl->result->partitions = partition_spec_matches(ddl->cx, table, spec);
     if (truncate->columns.count)
         check_truncated_columns(ddl, table, truncate);
+    else if (!ddl->options.has_data)
+        forget_files(ddl, table);
 }
 
 void ddl_msck(Ddl *ddl, const AstMsck *msck)

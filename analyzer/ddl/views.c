@@ -171,6 +171,16 @@ static void set_organization(Ddl *ddl, Table *view, AstList names, const char *p
     view->properties = properties_with(ddl->cx->arena, view->properties, property, buf_view(&list));
 }
 
+static void add_reads_through_views(Ddl *ddl, Table *view)
+{
+    for (uint32_t i = 0; i < view->view_reads.count; i++) {
+        const Table *read = table_by_full_name(ddl, view->view_reads.items[i]);
+        for (uint32_t j = 0; read && j < read->view_reads.count; j++)
+            if (!ddl_names_have(view->view_reads, read->view_reads.items[j]))
+                vec_push(ddl->cx->arena, &view->view_reads, read->view_reads.items[j]);
+    }
+}
+
 static bool define_materialized_view(Ddl *ddl, Table *view, const AstCreateView *create)
 {
     QuerySchema schema;
@@ -183,6 +193,7 @@ static bool define_materialized_view(Ddl *ddl, Table *view, const AstCreateView 
     set_organization(ddl, view, is_clustered ? create->clustered_on : create->sorted_on,
                      "materializedview.sort.columns");
     keep_query(ddl, view, create->query, &schema);
+    add_reads_through_views(ddl, view);
     view->rewrite_enabled = !create->disable_rewrite;
     if (schema.bound && !view->view_reads.count)
         ddl_refuse(ddl, DIAG_INVALID_DDL, create->query->span,
@@ -227,6 +238,8 @@ void ddl_create_view(Ddl *ddl, const AstCreateView *create)
               ? define_materialized_view(ddl, view, create)
               : define_view(ddl, view, create->query, create->columns, create->partitioned_on)))
         return;
+    if (old && !create->or_replace)
+        ddl->result->view_query = NULL;
     if (!old)
         ddl_add_table(ddl, view);
     else if (create->or_replace)

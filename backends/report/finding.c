@@ -11,8 +11,13 @@ enum { EXCERPT_LEAD = 60, EXCERPT_BYTES = 160, TAB_WIDTH = 4 };
 
 Finding finding_of(Ctx *cx, const Diag *diag)
 {
-    Finding finding = {diag_rule(diag->code), diag->severity, diag->hive_code, diag->message,
-                       diag->hint,            span_locate(&cx->sources, diag->span), 0};
+    Finding finding = {diag_rule(diag->code),
+                       diag->severity,
+                       diag->hive_code,
+                       diag->message,
+                       diag->hint,
+                       span_locate(&cx->sources, diag->span),
+                       0};
     if (finding.place.path) {
         const char *start = span_text(&cx->sources, finding.place.span).data;
         Str line = finding.place.line_text;
@@ -27,7 +32,8 @@ static uint32_t visible(uint32_t c)
 {
     if (c < ' ')
         return 0x2400 + c;
-    bool is_hidden = (c >= 0x7F && c < 0xA0) || (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    bool is_hidden =
+        (c >= 0x7F && c < 0xA0) || (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
     return is_hidden ? REPLACEMENT_CHARACTER : c;
 }
 
@@ -42,7 +48,7 @@ void terminal_write(Buf *out, Str text, bool keep_layout)
     }
 }
 
-static size_t display_width(Str text)
+size_t display_width(Str text)
 {
     if (utf8_is_ascii(text))
         return text.length;
@@ -90,7 +96,9 @@ static void write_excerpt(Buf *out, const Finding *finding, const Palette *ink, 
 {
     Str line = finding->place.line_text;
     size_t start = finding->column_offset;
-    size_t from = line.length > EXCERPT_BYTES && start > EXCERPT_LEAD ? character_start(line, start - EXCERPT_LEAD) : 0;
+    size_t from = line.length > EXCERPT_BYTES && start > EXCERPT_LEAD
+                      ? character_start(line, start - EXCERPT_LEAD)
+                      : 0;
     size_t to = character_start(line, from + EXCERPT_BYTES);
     size_t end = start + (finding->place.span.end - finding->place.span.start);
     end = end < to ? end : to;
@@ -100,7 +108,8 @@ static void write_excerpt(Buf *out, const Finding *finding, const Palette *ink, 
     lead += write_part(out, str_slice(line, from, start));
     size_t width = write_part(out, str_slice(line, start, end));
     write_part(out, str_slice(line, end, to));
-    buf_format(out, "%s\n%s%*s |%s ", to < line.length ? "..." : "", ink->faint, gutter, "", ink->plain);
+    buf_format(out, "%s\n%s%*s |%s ", to < line.length ? "..." : "", ink->faint, gutter, "",
+               ink->plain);
     buf_repeat(out, ' ', lead);
     buf_text(out, ink->severity);
     buf_repeat(out, '^', width ? width : 1);
@@ -110,14 +119,16 @@ static void write_excerpt(Buf *out, const Finding *finding, const Palette *ink, 
 void finding_write(Buf *out, const Finding *finding, bool color)
 {
     static const char *const SEVERITY_INKS[] = {"\033[1;36m", "\033[1;33m", "\033[1;31m"};
-    Palette ink = color ? (Palette){"\033[1m", "\033[2m", SEVERITY_INKS[finding->severity], "\033[0m"}
-                        : (Palette){"", "", "", ""};
+    Palette ink = color
+                      ? (Palette){"\033[1m", "\033[2m", SEVERITY_INKS[finding->severity], "\033[0m"}
+                      : (Palette){"", "", "", ""};
     const Location *place = &finding->place;
     buf_text(out, ink.strong);
     terminal_write(out, str_from(place->path ? place->path : "hqlc"), false);
     if (place->line)
         buf_format(out, ":%u:%u", place->line, place->column);
-    buf_format(out, ":%s %s%s:%s ", ink.plain, ink.severity, severity_name(finding->severity), ink.plain);
+    buf_format(out, ":%s %s%s:%s ", ink.plain, ink.severity, severity_name(finding->severity),
+               ink.plain);
     terminal_write(out, str_from(finding->message), false);
     buf_format(out, " %s[%s", ink.faint, finding->rule);
     if (finding->hive_code)

@@ -29,3 +29,5 @@ void findings_write(Ctx *cx, Buf *out, bool color);
 /* Appends users' text with its control characters made visible and its bad bytes as U+FFFD, so that
  * a terminal obeys none of it. Line feeds and tabs stay only if `keep_layout`. */
 void terminal_write(Buf *out, Str text, bool keep_layout);
+/* The cells that text without control characters takes on a terminal. */
+size_t display_width(Str text);

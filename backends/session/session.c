@@ -123,7 +123,8 @@ static SourceId run_statement(Session *session, Span span)
         session->had_trouble = true;
     session->statements++;
     session->failures += !step.outcome.ok;
-    session->stopped |= !step.outcome.ok && session->config.stop_at_error;
+    session->stopped |= !step.outcome.ok && session->config.stop_at_error &&
+                        !setting_bool(cx, SETTING_HIVE_CLI_ERRORS_IGNORE);
     return step.sourced;
 }
 

@@ -1,0 +1,133 @@
+/* EXPORT and IMPORT. An export is a folder with `_metadata`, and the files in `data` or in a folder
+ * for each partition. The metadata is hqlc's own: a line that names the format, then catalog edits.
+ */
+#include "ast/base/file.h"
+#include "backends/execute/work.h"
+#include "backends/storage/catalog_json.h"
+
+#define HEADER "{\"format\": \"hqlc export\", \"version\": 1}\n"
+
+static const char *data_folder(Work *work, const char *export, const Partition *partition)
+{
+    return path_join(work->cx->arena, export, partition ? partition->name.data : "data");
+}
+
+static bool copy_contents(Work *work, const char *from, const char *to)
+{
+    DiskEntries entries = {0};
+    int error = disk_list(work->cx->arena, from, false, &entries);
+    if (error)
+        return transaction_fail(work->transaction, "read", from, error);
+    VEC_FOREACH (entry, entries)
+        if (!transaction_copy(work->transaction, entry->path,
+                              path_join(work->cx->arena, to, entry->name)))
+            return false;
+    return transaction_make_folder(work->transaction, to);
+}
+
+static bool export_files(Work *work, const char *export, const Partition *partition)
+{
+    return copy_contents(work, table_folder(work->cx, work->warehouse, work->ddl->table, partition),
+                         data_folder(work, export, partition));
+}
+
+bool run_export(Work *work, const AstExport *export)
+{
+    Ctx *cx = work->cx;
+    const Table *table = work->ddl->table;
+    if (export->replication)
+        return work_unsupported(work, "replication");
+    const char *folder = warehouse_cluster_path(work->warehouse, cx->arena, export->path->text);
+    DiskEntries entries = {0};
+    if (disk_list(cx->arena, folder, true, &entries) != 0 || entries.count) {
+        diag_report(cx, DIAG_INVALID_PATH, export->path->span,
+                    "an export needs a new or empty folder, and `%s` is neither", folder);
+        return false;
+    }
+    CatalogChange edits = {0};
+    change_table(cx, &edits, NULL, table);
+    VEC_FOREACH (partition, work->ddl->partitions) {
+        change_partition(cx, &edits, table, NULL, *partition);
+        if (!export_files(work, folder, *partition))
+            return false;
+    }
+    Buf metadata = buf_new(cx->arena);
+    buf_text(&metadata, HEADER);
+    json_append(&metadata, change_to_json(cx, edits, true), JSON_COMPACT);
+    return (table->partition_columns.count || export_files(work, folder, NULL)) &&
+           transaction_write(work->transaction, path_join(cx->arena, folder, "_metadata"),
+                             buf_view(&metadata));
+}
+
+static const Table *table_of_edits(Ctx *cx, json_t *edits)
+{
+    Edit edit;
+    if (!edit_from_json(cx, json_array_get(edits, 0), NULL, &edit) || edit.kind != EDIT_TABLE ||
+        !edit.table.after)
+        return NULL;
+    Table *table = table_draft(cx, edit.table.after);
+    for (size_t i = 1; i < json_array_size(edits); i++) {
+        if (!edit_from_json(cx, json_array_get(edits, i), table, &edit) ||
+            edit.kind != EDIT_PARTITION || !edit.partition.after)
+            return NULL;
+        overlay_put(cx->arena, &table->partitions, edit.partition.after->name,
+                    edit.partition.after);
+    }
+    return table;
+}
+
+const Table *executor_read_export(Executor *executor, Session *session, const AstLiteral *path)
+{
+    Ctx *cx = &session->cx;
+    const char *file =
+        path_join(cx->arena, warehouse_cluster_path(&executor->warehouse, cx->arena, path->text),
+                  "_metadata");
+    Str text;
+    int error = file_read(cx->arena, file, &text);
+    json_t *edits = !error && str_take_prefix(&text, STR(HEADER))
+                        ? json_loadb(text.data, text.length, JSON_ALLOW_NUL, NULL)
+                        : NULL;
+    const Table *table = edits ? table_of_edits(cx, json_owned(cx->arena, edits)) : NULL;
+    if (!table)
+        diag_report(cx, DIAG_INVALID_PATH, path->span, "cannot import from `%s`: %s", file,
+                    error ? strerror(error) : "it is not an export of this version of hqlc");
+    return table;
+}
+
+static bool import_files(Work *work, const char *export, const Table *table, Partition *partition)
+{
+    Ctx *cx = work->cx;
+    const char *folder = table_folder(cx, work->warehouse, table, partition);
+    Table *draft = partition ? NULL : table_draft(cx, table);
+    BasicStats *stats = partition ? &partition->stats : &draft->stats;
+    count_files(cx, folder, stats);
+    if (stats->files) {
+        diag_report(cx, DIAG_IMPORT_OVER_DATA, work->span, "`%s` has data in `%s` already",
+                    table->full_name.text, folder);
+        return false;
+    }
+    if (!copy_contents(work, data_folder(work, export, partition), folder))
+        return false;
+    *stats = BASIC_STATS_UNKNOWN;
+    count_files(cx, folder, stats);
+    if (draft) {
+        draft->last_write_id += work->ddl->source->last_write_id;
+        change_table(cx, &work->change, table, draft);
+    }
+    return true;
+}
+
+bool run_import(Work *work, const AstImport *import)
+{
+    const Table *table = work->ddl->table;
+    const char *export =
+        warehouse_cluster_path(work->warehouse, work->cx->arena, import->path->text);
+    CatalogChange edits = work->outcome->change;
+    if (!follow_edits(work, edits))
+        return false;
+    VEC_FOREACH (edit, edits)
+        if (edit->kind == EDIT_PARTITION &&
+            !import_files(work, export, table, (Partition *)edit->partition.after))
+            return false;
+    return table->partition_columns.count || import_files(work, export, table, NULL);
+}

@@ -1,0 +1,184 @@
+/* Gathers the doomed rows by partition and file, and rewrites those files. */
+#include "backends/storage/row_deleter.h"
+
+#include <stdlib.h>
+
+#include "analyzer/catalog/partition_spec.h"
+#include "backends/storage/file_output.h"
+#include "backends/storage/scan.h"
+
+typedef VEC(int64_t) RowNumbers;
+
+typedef struct Losses {
+    StrVec partition_values;
+    Map files; /* RowNumbers by the write id and the bucket id */
+} Losses;
+
+struct RowDeleter {
+    Ledger *ledger;
+    const Table *table;
+    Span span;
+    Map partitions; /* Losses by name */
+    Arena *scratch;
+};
+
+RowDeleter *row_deleter_open(Ledger *ledger, const Table *table, Span span)
+{
+    RowDeleter *deleter = NEW(ledger->cx, RowDeleter);
+    *deleter = (RowDeleter){ledger, table, span, .scratch = arena_within(ledger->cx)};
+    return deleter;
+}
+
+static StrVec values_at(const RowDeleter *deleter, Arena *arena, const Batch *batch, size_t row)
+{
+    StrVec values = {0};
+    VEC_FOREACH (column, deleter->table->partition_columns) {
+        Value value = vector_get(&batch->columns[1 + values.count], column->type->storage, row);
+        vec_push(arena, &values,
+                 value.is_null ? default_partition_name(deleter->ledger->cx)
+                               : partition_value_print(arena, column->type, value));
+    }
+    return values;
+}
+
+static RowNumbers *rows_of_file(Ctx *cx, Losses *losses, int64_t write_id, int64_t bucket_id)
+{
+    int64_t ids[] = {write_id, bucket_id};
+    Str key = {(const char *)ids, sizeof ids};
+    RowNumbers *rows = map_get(&losses->files, key);
+    if (!rows)
+        map_put(cx->arena, &losses->files, str_copy(cx->arena, key), rows = NEW(cx, RowNumbers));
+    return rows;
+}
+
+void row_deleter_add(RowDeleter *deleter, const Batch *batch)
+{
+    Ctx *cx = deleter->ledger->cx;
+    for (size_t row = 0; row < batch->rows; row++) {
+        Str name = partition_name(deleter->scratch, deleter->table,
+                                  values_at(deleter, deleter->scratch, batch, row));
+        Losses *losses = map_get(&deleter->partitions, name);
+        if (!losses) {
+            losses = NEW(cx, Losses);
+            losses->partition_values = values_at(deleter, cx->arena, batch, row);
+            map_put(cx->arena, &deleter->partitions, str_copy(cx->arena, name), losses);
+        }
+        Value id = vector_get(&batch->columns[0], STORAGE_LIST, row);
+        if (id.is_null)
+            continue;
+        RowNumbers *rows =
+            rows_of_file(cx, losses, id.list.items[0].integer, id.list.items[1].integer);
+        vec_push(cx->arena, rows, id.list.items[2].integer);
+    }
+    arena_reset(deleter->scratch);
+}
+
+typedef struct Rewriting {
+    TableColumns columns;
+    FileOutput *output;
+    Arena *arena;
+    const int64_t *dropped, *dropped_end;
+    const bool *blanked;
+    int64_t next_row, kept_rows;
+} Rewriting;
+
+static bool keep_rows(void *data, const Batch *batch)
+{
+    Rewriting *work = data;
+    arena_reset(work->arena);
+    uint32_t *kept = ARENA_ARRAY(work->arena, uint32_t, batch->rows);
+    size_t count = 0;
+    for (uint32_t row = 0; row < batch->rows; row++, work->next_row++) {
+        while (work->dropped != work->dropped_end && *work->dropped < work->next_row)
+            work->dropped++;
+        if (work->dropped == work->dropped_end || *work->dropped != work->next_row)
+            kept[count++] = row;
+    }
+    Vector *columns = ARENA_ARRAY(work->arena, Vector, work->columns.count);
+    for (uint32_t c = 0; c < work->columns.count; c++) {
+        const Type *type = work->columns.items[c].type;
+        columns[c] = work->blanked && work->blanked[c]
+                         ? vector_constant(work->arena, type, NULL_VALUE)
+                         : vector_take(work->arena, type, &batch->columns[c], kept, count);
+    }
+    work->kept_rows += (int64_t)count;
+    return !count || file_output_write(work->output, columns, count);
+}
+
+bool rewrite_file(Ledger *ledger, Place *place, const DiskEntry *file, const int64_t *dropped,
+                  size_t dropped_count, const bool *blanked)
+{
+    Ctx *cx = ledger->cx;
+    Transaction *transaction = ledger->transaction;
+    const Table *table = place->table;
+    ScanRequest request = scan_request_for(cx, table, ledger->span);
+    FileLayout layout = {cx, table, place->storage, table->columns, request.zone};
+    const char *stage = transaction_stage(transaction, file->path);
+    Rewriting work = {table->columns, .arena = arena_within(cx), dropped,
+                      dropped ? dropped + dropped_count : NULL, blanked};
+    if (!stage || !(work.output = file_output_open(cx, transaction, &layout,
+                                                   path_join(cx->arena, stage, "new"),
+                                                   arena_within(cx), ledger->span)))
+        return false;
+    const Scan *scan =
+        scan_plan_files(cx, &request, place->partition, (DiskEntries){(DiskEntry *)file, 1, 1});
+    bool succeeded = scan_each_batch(cx, scan, keep_rows, &work) &&
+                     file_output_finish(work.output) &&
+                     transaction_remove(transaction, file->path) &&
+                     transaction_move(transaction, work.output->path, file->path);
+    arena_release(work.arena);
+    arena_release(work.output->scratch);
+    if (place->stats.rows >= 0)
+        place->stats.rows -= work.next_row - work.kept_rows;
+    return succeeded;
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* The stored name of a value may not be the way that the value prints, as with hr=07. */
+static StrVec stored_values(Ctx *cx, const Table *table, StrVec values)
+{
+    if (!values.count || table_find_partition(table, partition_name(cx->arena, table, values)))
+        return values;
+    Partitions partitions = table_partitions(cx->arena, table);
+    VEC_FOREACH (partition, partitions) {
+        bool is_equal = true;
+        for (uint32_t i = 0; i < values.count; i++)
+            is_equal &=
+                partition_value_compare(table->partition_columns.items[i].type, values.items[i],
+                                        (*partition)->values.items[i]) == 0;
+        if (is_equal)
+            return (*partition)->values;
+    }
+    return values;
+}
+
+bool row_deleter_finish(RowDeleter *deleter)
+{
+    Ledger *ledger = deleter->ledger;
+    Ctx *cx = ledger->cx;
+    VEC_FOREACH (entry, deleter->partitions.entries) {
+        Losses *losses = entry->value;
+        Place *place =
+            ledger_place(ledger, deleter->table,
+                         stored_values(cx, deleter->table, losses->partition_values), false);
+        DiskEntries files = {0};
+        int error = disk_list_files(cx->arena, place->folder, &files);
+        if (error)
+            return transaction_fail(ledger->transaction, "read", place->folder, error);
+        const RowSource *sources = row_sources(cx->arena, files);
+        for (uint32_t i = 0; i < files.count; i++) {
+            RowNumbers *rows = rows_of_file(cx, losses, sources[i].write_id, sources[i].bucket_id);
+            if (!rows->count)
+                continue;
+            qsort(rows->items, rows->count, sizeof *rows->items, compare_numbers);
+            if (!rewrite_file(ledger, place, &files.items[i], rows->items, rows->count, NULL))
+                return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,375 @@
+/* Cuts a table's files into splits, and adds to each batch what the files do not hold: the
+ * partition's values and the virtual columns. */
+#include "backends/storage/scan.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "analyzer/plan/columns.h"
+#include "analyzer/types/zone.h"
+#include "backends/storage/file_format.h"
+
+enum { SPLIT_BYTES = 4 << 20, FIRST_BUCKET_ID = 1 << 29, BUCKET_SHIFT = 16 };
+
+/* The files of an unpartitioned table, or of one partition. */
+typedef struct Folder {
+    FileLayout layout;
+    Value *partition_values;
+} Folder;
+
+typedef struct Split {
+    const Folder *folder;
+    const char *path;
+    uint64_t size, start, end;
+    RowSource source;
+} Split;
+
+struct Scan {
+    ScanRequest request;
+    VEC(Split) splits;
+    uint64_t bytes;
+    bool counts_rows, needs_offsets;
+    VEC(uint32_t) data_positions;
+    uint32_t *data_index; /* for each requested data column, its place among those */
+    VEC(ScanRange) ranges;
+};
+
+int32_t bucket_of_file(const char *name)
+{
+    Str text = str_from(name);
+    str_take_prefix(&text, STR("bucket_"));
+    return isdigit((unsigned char)text.data[0]) ? (int32_t)(strtol(text.data, NULL, 10) & INT32_MAX)
+                                                : -1;
+}
+
+RowSource *row_sources(Arena *arena, DiskEntries files)
+{
+    enum { BUCKET_MASK = 0xFFF };
+    RowSource *sources = ARENA_ARRAY(arena, RowSource, files.count);
+    Map uses = {0};
+    for (uint32_t i = 0; i < files.count; i++) {
+        Str folder = str_from(path_base(path_parent(arena, files.items[i].path)));
+        bool is_numbered =
+            str_take_prefix(&folder, STR("delta_")) || str_take_prefix(&folder, STR("base_"));
+        int32_t bucket = bucket_of_file(files.items[i].name);
+        RowSource *source = &sources[i];
+        source->write_id = is_numbered ? strtoll(folder.data, NULL, 10) : 0;
+        source->bucket_id = FIRST_BUCKET_ID | (bucket < 0 ? 0 : bucket & BUCKET_MASK)
+                                                  << BUCKET_SHIFT;
+        Str key = {arena_copy(arena, source, sizeof *source), sizeof *source};
+        const RowSource *last = map_get(&uses, key);
+        if (last)
+            source->bucket_id = last->bucket_id + 1;
+        map_put(arena, &uses, key, source);
+    }
+    return sources;
+}
+
+static Scan *scan_new(Ctx *cx, const ScanRequest *request)
+{
+    Scan *scan = NEW(cx, Scan);
+    const Table *table = request->table;
+    scan->request = *request;
+    scan->counts_rows = request->sample_rows > 0;
+    scan->data_index = NEW_ARRAY(cx, uint32_t, request->column_count);
+    uint32_t *seen = NEW_ARRAY(cx, uint32_t, table->columns.count);
+    for (uint32_t i = 0; i < request->column_count; i++) {
+        uint32_t position = request->positions[i], virtual = position - table_column_count(table);
+        scan->counts_rows |= virtual == VIRTUAL_ROW_ID;
+        scan->needs_offsets |= virtual == VIRTUAL_BLOCK_OFFSET;
+        if (position >= table->columns.count)
+            continue;
+        if (!seen[position]) {
+            vec_push(cx->arena, &scan->data_positions, position);
+            seen[position] = scan->data_positions.count;
+        }
+        scan->data_index[i] = seen[position] - 1;
+    }
+    for (uint32_t i = 0; i < request->range_count && !scan->counts_rows; i++) {
+        ScanRange range = request->ranges[i];
+        if (request->positions[range.column] < table->columns.count)
+            vec_push(cx->arena, &scan->ranges,
+                     (ScanRange){scan->data_index[range.column], range.low, range.high});
+    }
+    return scan;
+}
+
+static const Folder *folder_new(Ctx *cx, const ScanRequest *request, const Partition *partition)
+{
+    const Table *table = request->table;
+    Folder *folder = NEW(cx, Folder);
+    folder->layout = (FileLayout){cx, table, partition ? partition->storage : table->storage,
+                                  partition ? partition->columns : table->columns, request->zone};
+    folder->partition_values = NEW_ARRAY(cx, Value, table->partition_columns.count);
+    for (uint32_t i = 0; i < table->partition_columns.count; i++)
+        folder->partition_values[i] = partition
+                                          ? value_parse(table->partition_columns.items[i].type,
+                                                        partition->values.items[i], request->zone)
+                                          : NULL_VALUE;
+    return folder;
+}
+
+static void add_files(Ctx *cx, Scan *scan, const Partition *partition, DiskEntries files)
+{
+    const Folder *folder = folder_new(cx, &scan->request, partition);
+    const RowSource *sources = scan->counts_rows ? row_sources(cx->arena, files) : NULL;
+    for (uint32_t i = 0; i < files.count; i++) {
+        const DiskEntry *file = &files.items[i];
+        bool splits = file->size > SPLIT_BYTES && !scan->counts_rows &&
+                      (folder->layout.storage->format != FORMAT_TEXT ||
+                       text_can_split(&folder->layout, file->path));
+        uint64_t step = splits ? SPLIT_BYTES : file->size;
+        for (uint64_t start = 0; start < file->size; start += step)
+            vec_push(cx->arena, &scan->splits,
+                     (Split){folder, file->path, file->size, start,
+                             file->size - start < step ? file->size : start + step,
+                             sources ? sources[i] : (RowSource){0}});
+        scan->bytes += file->size;
+    }
+}
+
+static void keep_sample(Scan *scan)
+{
+    const ScanRequest *request = &scan->request;
+    if (request->sample_percent <= 0 && request->sample_bytes <= 0)
+        return;
+    double wanted = request->sample_bytes ? (double)request->sample_bytes
+                                          : (double)scan->bytes * request->sample_percent / 100;
+    uint32_t count = 0;
+    for (scan->bytes = 0; count < scan->splits.count && (double)scan->bytes < wanted; count++)
+        scan->bytes += scan->splits.items[count].end - scan->splits.items[count].start;
+    scan->splits.count = count;
+}
+
+const Scan *scan_plan(Ctx *cx, Warehouse *warehouse, const ScanRequest *request)
+{
+    Scan *scan = scan_new(cx, request);
+    const Table *table = request->table;
+    if (table->storage_handler.data) {
+        diag_report(cx, DIAG_UNSUPPORTED, request->span,
+                    "cannot read `%s`: it needs the Java class `%s`", table->full_name.text,
+                    table->storage_handler.data);
+        return NULL;
+    }
+    uint32_t count = table->partition_columns.count ? request->partitions.count : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        const Partition *partition =
+            table->partition_columns.count ? request->partitions.items[i] : NULL;
+        const char *path = table_folder(cx, warehouse, table, partition);
+        DiskEntries files = {0};
+        int error = disk_list_files(cx->arena, path, &files);
+        if (error) {
+            diag_report(cx, DIAG_FILE_ERROR, request->span, "cannot read `%s`: %s", path,
+                        strerror(error));
+            return NULL;
+        }
+        add_files(cx, scan, partition, files);
+    }
+    keep_sample(scan);
+    return scan;
+}
+
+const Scan *scan_plan_files(Ctx *cx, const ScanRequest *request, const Partition *partition,
+                            DiskEntries files)
+{
+    Scan *scan = scan_new(cx, request);
+    add_files(cx, scan, partition, files);
+    return scan;
+}
+
+ScanRequest scan_request_for(Ctx *cx, const Table *table, Span span)
+{
+    uint32_t *positions = NEW_ARRAY(cx, uint32_t, table->columns.count);
+    for (uint32_t i = 0; i < table->columns.count; i++)
+        positions[i] = i;
+    return (ScanRequest){.table = table,
+                         .positions = positions,
+                         .column_count = table->columns.count,
+                         .zone = zone_for_table(cx, table),
+                         .span = span};
+}
+
+const Zone *zone_for_table(Ctx *cx, const Table *table)
+{
+    for (uint32_t i = 0; i < table_column_count(table); i++)
+        if (type_contains(table_column(table, i)->type, TYPE_TIMESTAMP_LOCAL))
+            return zone_of_session(cx->arena, cx->settings, cx->version);
+    return NULL;
+}
+
+size_t scan_split_count(const Scan *scan)
+{
+    return scan->splits.count;
+}
+
+uint64_t scan_bytes(const Scan *scan)
+{
+    return scan->bytes;
+}
+
+struct SplitReader {
+    const Scan *scan;
+    const Split *split;
+    FileRead read;
+    const FileFormatOps *format;
+    void *state;
+    int64_t rows_before;
+    const char *error;
+};
+
+static void close_file(void *data)
+{
+    close(((const FileRead *)data)->descriptor);
+}
+
+static void open_file(SplitReader *reader)
+{
+    FileRead *read = &reader->read;
+    char head[FILE_HEAD_BYTES];
+    read->descriptor = open(read->path, O_RDONLY | O_CLOEXEC);
+    if (read->descriptor >= 0)
+        arena_defer(read->arena, close_file, read);
+    int64_t length =
+        read->descriptor < 0 ? -1 : disk_read_at(read->descriptor, head, sizeof head, 0);
+    if (length < 0)
+        file_fail(read, "%s", strerror(errno));
+    else if ((reader->format = format_for_reading(read->arena, read->layout,
+                                                  (Str){head, (size_t)length}, &read->error)))
+        reader->state = reader->format->open_reader(read);
+}
+
+SplitReader *split_open(const Scan *scan, size_t index, Arena *arena)
+{
+    const Split *split = &scan->splits.items[index];
+    SplitReader *reader = ARENA_NEW(arena, SplitReader);
+    reader->scan = scan;
+    reader->split = split;
+    reader->read = (FileRead){
+        .layout = &split->folder->layout,
+        .path = split->path,
+        .size = split->size,
+        .start = split->start,
+        .end = split->end,
+        .positions = scan->data_positions.items,
+        .count = scan->data_positions.count,
+        .ranges = scan->ranges.items,
+        .range_count = scan->ranges.count,
+        .offsets = scan->needs_offsets ? ARENA_ARRAY(arena, int64_t, BATCH_ROWS) : NULL,
+        .arena = arena,
+    };
+    open_file(reader);
+    return reader;
+}
+
+static Vector row_ids(const SplitReader *reader, Arena *arena, size_t rows)
+{
+    enum { PARTS = 3 };
+    Vector vector = {.lists = ARENA_ARRAY(arena, ValueList, rows)};
+    Value *parts = ARENA_ARRAY(arena, Value, rows * PARTS);
+    for (size_t i = 0; i < rows; i++, parts += PARTS) {
+        parts[0] = value_integer(reader->split->source.write_id);
+        parts[1] = value_integer(reader->split->source.bucket_id);
+        parts[2] = value_integer(reader->rows_before + (int64_t)i);
+        vector.lists[i] = (ValueList){parts, PARTS};
+    }
+    return vector;
+}
+
+static Vector virtual_column(const SplitReader *reader, Arena *arena, VirtualColumn column,
+                             size_t rows)
+{
+    switch (column) {
+    case VIRTUAL_FILE_NAME:
+        return vector_constant(arena, T_STRING,
+                               value_string(str_format(arena, "file:%s", reader->split->path)));
+    case VIRTUAL_BLOCK_OFFSET:
+        return (Vector){.integers =
+                            arena_copy(arena, reader->read.offsets, rows * sizeof(int64_t))};
+    case VIRTUAL_ROW_ID:
+        return row_ids(reader, arena, rows);
+    case VIRTUAL_ROW_OFFSET:
+    case VIRTUAL_RAW_DATA_SIZE:
+    case VIRTUAL_ROW_IS_DELETED:
+        return vector_constant(arena, T_BIGINT, value_integer(0));
+    case VIRTUAL_REST:
+    case VIRTUAL_COUNT:
+        break;
+    }
+    return vector_constant(arena, T_UNKNOWN, NULL_VALUE);
+}
+
+bool split_read(SplitReader *reader, Arena *arena, Batch *batch)
+{
+    const Scan *scan = reader->scan;
+    const ScanRequest *request = &scan->request;
+    const Table *table = request->table;
+    FileRead *read = &reader->read;
+    Vector *stored = ARENA_ARRAY(arena, Vector, read->count);
+    int64_t allowed =
+        request->sample_rows ? request->sample_rows - reader->rows_before : BATCH_ROWS;
+    size_t rows =
+        read->error || allowed <= 0 ? 0 : reader->format->read(reader->state, arena, stored);
+    if (read->error)
+        reader->error = str_format(read->arena, "cannot read `%s` of `%s`: %s", read->path,
+                                   table->full_name.text, read->error)
+                            .data;
+    if (!rows || read->error)
+        return false;
+    rows = (int64_t)rows > allowed ? (size_t)allowed : rows;
+    *batch = (Batch){rows, ARENA_ARRAY(arena, Vector, request->column_count)};
+    for (uint32_t i = 0; i < request->column_count; i++) {
+        uint32_t position = request->positions[i];
+        if (position < table->columns.count)
+            batch->columns[i] = stored[scan->data_index[i]];
+        else if (position < table_column_count(table))
+            batch->columns[i] = vector_constant(
+                arena, table_column(table, position)->type,
+                reader->split->folder->partition_values[position - table->columns.count]);
+        else
+            batch->columns[i] =
+                virtual_column(reader, arena, position - table_column_count(table), rows);
+    }
+    reader->rows_before += (int64_t)rows;
+    return true;
+}
+
+const char *split_error(const SplitReader *reader)
+{
+    return reader->error;
+}
+
+static void release_arena(void *arena)
+{
+    arena_release(arena);
+}
+
+Arena *arena_within(Ctx *cx)
+{
+    Arena *arena = NEW(cx, Arena);
+    arena_init(arena, &cx->guard);
+    arena_defer(cx->arena, release_arena, arena);
+    return arena;
+}
+
+bool scan_each_batch(Ctx *cx, const Scan *scan, bool (*take)(void *data, const Batch *batch),
+                     void *data)
+{
+    Arena *for_split = arena_within(cx), *for_batch = arena_within(cx);
+    bool goes_on = true;
+    for (size_t i = 0; i < scan->splits.count && goes_on; i++) {
+        SplitReader *reader = split_open(scan, i, for_split);
+        for (Batch batch; goes_on && split_read(reader, for_batch, &batch); arena_reset(for_batch))
+            goes_on = take(data, &batch);
+        if (reader->error) {
+            diag_report(cx, DIAG_FILE_ERROR, scan->request.span, "%s", reader->error);
+            goes_on = false;
+        }
+        arena_reset(for_split);
+    }
+    arena_release(for_split);
+    arena_release(for_batch);
+    return goes_on;
+}
