@@ -26,6 +26,9 @@ void parser_refuse_nesting(Parser *p, Span span);
 bool parser_require(Parser *p, Syntax syntax, Span span);
 bool parser_allow_as_name(Parser *p, const Token *keyword);
 
+/* FROM t ${more}: a variable there is more likely a clause than an alias. */
+bool parser_allow_alias(Parser *p, Span span);
+
 /* make_literal.c */
 Str unquote_name(Parser *p, Span span);
 AstName *make_name(Parser *p, Span span);

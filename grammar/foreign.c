@@ -119,7 +119,8 @@ static void report_non_ascii(Ctx *cx, Span span, Str text)
                            STR_ARG(text));
         diag->hint = "put a name that has it in backticks";
     }
-    if (twin) {
+    /* A quote or a dash may be only half of what is wrong. */
+    if (twin && !strchr("'\"`-", twin)) {
         diag->fix_span = span;
         diag->fix_text = str_copy(cx->arena, (Str){&twin, 1}).data;
     }

@@ -35,6 +35,17 @@ bool parser_allow_as_name(Parser *p, const Token *keyword)
     return false;
 }
 
+bool parser_allow_alias(Parser *p, Span span)
+{
+    const Token *token = p->next - 1;
+    while (token->start > span.start)
+        token--;
+    if (token->kind != TOKEN_PLACEHOLDER)
+        return true;
+    p->failure = (Failure){.span = span, .token = token};
+    return false;
+}
+
 bool parser_attempt(Parser *p)
 {
     p->tokens = scan_tokens(p->cx->arena, p->text, p->span, p->goal, p->version, p->options);

@@ -15,6 +15,9 @@
 /* A statement once its variables have been replaced by their values. */
 #define LIMIT_SUBSTITUTED_BYTES (256U << 20)
 
+/* What the variables of one shell script may expand to, in all. */
+#define LIMIT_HOST_EXPANSION_BYTES (64U << 20)
+
 /* Diagnostics kept for one statement. */
 #define LIMIT_STATEMENT_DIAGNOSTICS 1000
 

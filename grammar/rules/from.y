@@ -88,7 +88,7 @@ alias
 
 opt_alias
     : %empty %prec SHORTER { $$ = NULL; }
-    | alias
+    | alias                { ENSURE(parser_allow_alias(p, @1)); $$ = $1; }
     ;
 
 opt_properties
