@@ -1,5 +1,6 @@
 hqlc_layer(backends ABOVE optimizer)
-hqlc_link(backends jansson libcgraph)
+hqlc_link(backends inih jansson libcgraph)
 hqlc_headers(backends libxml-2.0)
 find_package(BZip2 REQUIRED)
 target_link_libraries(hqlc_backends PUBLIC BZip2::BZip2)
+target_compile_definitions(hqlc_backends PUBLIC HQLC_VERSION="${PROJECT_VERSION}")

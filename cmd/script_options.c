@@ -6,6 +6,7 @@
 
 #include "backends/report/finding.h"
 #include "backends/report/json.h"
+#include "backends/session/encoding.h"
 
 enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
@@ -22,7 +23,7 @@ static bool add_text(Cli *cli, const Option *option, const char *text)
     return true;
 }
 
-static bool set_version(Cli *cli, const Option *option, const char *text)
+bool option_set_version(Cli *cli, const Option *option, const char *text)
 {
     *(HiveVersions *)option->target = hive_version_from_text(text);
     return *(HiveVersions *)option->target ||
@@ -53,7 +54,10 @@ bool script_options_read(Cli *cli, const Option *own, const char *default_path, 
         OPTION_TEXT("hive-site", "FILE", &setup->hive_site,
                     "start with the settings of a hive-site.xml"),
         OPTION_TEXT("database", "NAME", &setup->database, "start in this database"),
-        {0, "hive-version", "2|3|4", set_version, &setup->version, "follow Hive 2.3, 3.1 or 4.1"},
+        {0, "hive-version", "2|3|4", option_set_version, &setup->version,
+         "follow Hive 2.3, 3.1 or 4.1"},
+        OPTION_TEXT("encoding", "NAME", &setup->encoding,
+                    "read files in this encoding, such as GBK"),
         {'j', "jobs", "N", option_set_count, &flags->driver.jobs,
          "use N threads (default: one a core)"},
         OPTION_CHOICE("color", "auto|always|never", &color, "colour the output"),
@@ -63,6 +67,8 @@ bool script_options_read(Cli *cli, const Option *own, const char *default_path, 
     if (!options_read(cli, "[FILE...]", own, shared))
         return false;
 
+    if (setup->encoding && !encoding_exists(setup->encoding))
+        return cli_misuse(cli, "unknown encoding `%s`", setup->encoding);
     VEC_FOREACH (operand, cli->operands)
         vec_push(cli->arena, &flags->inputs, (DriverInput){.path = operand->data});
     if (!flags->inputs.count && default_path)

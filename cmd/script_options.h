@@ -15,6 +15,8 @@ typedef struct ScriptFlags {
     bool out_is_terminal;
 } ScriptFlags;
 
+OptionSetter option_set_version; /* HiveVersions */
+
 /* Like options_read, for `own` and the shared options. With no input at all, the input is
  * `default_path`, which is "-" for most. */
 bool script_options_read(Cli *cli, const Option *own, const char *default_path, ScriptFlags *flags);

@@ -1,7 +1,8 @@
-/* Jinja, as Airflow and dbt use it. An expression becomes a variable, a loop runs once, and of an `if`
- * the first branch is taken. */
+/* Jinja, as Airflow and dbt use it. An expression becomes a variable, a loop runs once, and of an
+ * `if` the first branch is taken. */
 #include <ctype.h>
 
+#include "ast/base/map.h"
 #include "grammar/template.h"
 
 typedef struct Block {
@@ -121,13 +122,15 @@ static Str tag_content(Str text, size_t start, size_t end)
 static bool starts_tag(Str text, size_t at)
 {
     char kind = char_at(text, at + 1);
-    if ((kind != '{' && kind != '%' && kind != '#') || (at > 0 && text.data[at - 1] == '$' && kind != '{'))
+    if ((kind != '{' && kind != '%' && kind != '#') ||
+        (at > 0 && text.data[at - 1] == '$' && kind != '{'))
         return false;
     size_t first = at + 2 + (char_at(text, at + 2) == '-');
     bool is_spaced = isspace((unsigned char)char_at(text, first));
     if (kind == '%' && !is_spaced)
         return is_one_of(word_at(text, first), "if else elif endif for endfor set macro endmacro");
-    return is_spaced || kind == '#' || isalpha((unsigned char)char_at(text, first)) || char_at(text, first) == '_';
+    return is_spaced || kind == '#' || isalpha((unsigned char)char_at(text, first)) ||
+           char_at(text, first) == '_';
 }
 
 SourceId read_jinja(Ctx *cx, SourceId source)

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -40,5 +41,28 @@ int file_read(Arena *arena, const char *path, Str *content)
         return errno;
     int error = file_read_descriptor(arena, descriptor, content);
     close(descriptor);
+    return error;
+}
+
+int file_replace(Arena *arena, const char *path, Str content)
+{
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (exists && access(path, W_OK) != 0)
+        return errno;
+    const char *draft = str_format(arena, "%s.%ld.tmp", path, (long)getpid()).data;
+    FILE *stream = fopen(draft, "wxe");
+    if (!stream)
+        return errno;
+    bool is_written = (!exists || fchmod(fileno(stream), old.st_mode & ALLPERMS) == 0) &&
+                      fwrite(content.data, 1, content.length, stream) == content.length &&
+                      fflush(stream) == 0 && fsync(fileno(stream)) == 0;
+    int error = is_written ? 0 : errno;
+    if (fclose(stream) != 0 && !error)
+        error = errno;
+    if (!error && rename(draft, path) != 0)
+        error = errno;
+    if (error)
+        unlink(draft);
     return error;
 }

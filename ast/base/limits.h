@@ -18,6 +18,9 @@
 /* What the variables of one shell script may expand to, in all. */
 #define LIMIT_HOST_EXPANSION_BYTES (64U << 20)
 
+/* How often --fix checks a file again, as one fix may uncover the next. */
+#define LIMIT_FIX_ROUNDS 50
+
 /* Diagnostics kept for one statement. */
 #define LIMIT_STATEMENT_DIAGNOSTICS 1000
 

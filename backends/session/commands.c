@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "ast/base/file.h"
 #include "ast/base/limits.h"
 
 bool is_command(const Ast *statement)
@@ -141,7 +140,7 @@ static SourceId read_source(Session *session, const AstSource *command)
         return 0;
     }
     Str text;
-    int error = file_read(cx->script_arena, path, &text);
+    int error = session_read_file(session, path, &text);
     if (!error)
         return source_add_file(&cx->sources, path, text);
     diag_report(cx, DIAG_UNREADABLE_FILE, command->path->span, "cannot read `%s`: %s", path,

@@ -69,6 +69,7 @@ static SessionConfig config_for(Task *task)
     config.listen = listen;
     config.execute = execute;
     config.read_export = read_export;
+    config.encoding = task->driver->setup.encoding;
     config.data = task;
     return config;
 }

@@ -21,6 +21,7 @@ typedef struct DriverSetup {
     StrVec hivevar;        /* name=value */
     const char *database;  /* made if the -i files do not make it */
     DriverInputs init_files;
+    const char *encoding; /* of files; NULL is UTF-8 */
 } DriverSetup;
 
 typedef struct Driver {

@@ -9,7 +9,8 @@
 #include "ast/base/file.h"
 #include "backends/session/commands.h"
 #include "backends/session/compile.h"
-#include "grammar/script.h"
+#include "backends/session/encoding.h"
+#include "grammar/units.h"
 
 typedef struct Opening {
     Ctx *cx;
@@ -142,6 +143,52 @@ static bool defines_nothing(Str statement)
     return false;
 }
 
+static void put_assignments(Ctx *cx, StrVec assignments, bool are_settings)
+{
+    VEC_FOREACH (assignment, assignments) {
+        size_t equals = strcspn(assignment->data, "=");
+        if (equals == assignment->length)
+            continue;
+        Str name = str_slice(*assignment, 0, equals),
+            value = str_slice(*assignment, equals + 1, assignment->length);
+        if (!are_settings && !text_has_placeholder(value))
+            variable_put(cx, VARIABLE_HIVEVAR, name, value);
+        else if (!text_has_placeholder(value))
+            settings_put(cx, name, value);
+    }
+}
+
+/* Each call of Hive from a host file starts afresh, but for the tables that the others made. */
+static void start_client(Session *session, const ScriptUnit *unit, Name database)
+{
+    Ctx *cx = &session->cx;
+    session->stopped &= session->failures && session->config.stop_at_error;
+    settings_reset(cx, (Str){0}, false);
+    put_assignments(cx, unit->hiveconf, true);
+    put_assignments(cx, unit->hivevar, false);
+    const Overlay *shared = cx->catalog->temporary_tables.base;
+    cx->catalog->temporary_tables = shared ? overlay_on(shared) : (Overlay){0};
+    cx->catalog->current_database =
+        unit->database.length ? name_make(cx->script_arena, unit->database) : database;
+}
+
+static void run_script(Session *session, SourceId source, FileKind kind)
+{
+    Ctx *cx = &session->cx;
+    if (session->config.mode == SESSION_RUN) {
+        session_run_source(session, source);
+        return;
+    }
+    TemplateOptions templates = {session->config.guesses_variables, look_up_variable, cx};
+    ScriptUnits units = script_units(cx, source, kind, &templates);
+    Name database = cx->catalog->current_database;
+    VEC_FOREACH (unit, units) {
+        if (kind != FILE_SQL && kind != FILE_OTHER)
+            start_client(session, unit, database);
+        session_run_source(session, unit->source);
+    }
+}
+
 void session_run_source(Session *session, SourceId source)
 {
     ScriptReader reader = script_open(&session->cx, source);
@@ -152,51 +199,58 @@ void session_run_source(Session *session, SourceId source)
         SourceId sourced = run_statement(session, span);
         if (sourced) {
             session->source_depth++;
-            session_run_source(session, sourced);
+            run_script(session, sourced, FILE_SQL);
             session->source_depth--;
         }
         session->leaves_sources &= session->source_depth > 0;
     }
 }
 
+int session_read_file(Session *session, const char *path, Str *text)
+{
+    Arena *arena = session->cx.script_arena;
+    int error = strcmp(path, "-") == 0 ? file_read_descriptor(arena, STDIN_FILENO, text)
+                                       : file_read(arena, path, text);
+    if (error || !session->config.encoding)
+        return error;
+    *text = encoding_convert(arena, *text, session->config.encoding, "UTF-8");
+    return text->data ? 0 : EFBIG;
+}
+
 typedef struct Loading {
-    Ctx *cx;
+    Session *session;
     const char *path;
     Str text;
-    SourceId source;
     int error;
 } Loading;
 
-static void load(void *data)
+static void load_and_run(void *data)
 {
     Loading *loading = data;
-    Ctx *cx = loading->cx;
+    Session *session = loading->session;
     bool is_input = !loading->text.data && strcmp(loading->path, "-") == 0;
     if (!loading->text.data)
-        loading->error = is_input
-                             ? file_read_descriptor(cx->script_arena, STDIN_FILENO, &loading->text)
-                             : file_read(cx->script_arena, loading->path, &loading->text);
+        loading->error = session_read_file(session, loading->path, &loading->text);
     if (!loading->error)
-        loading->source =
-            source_add_file(&cx->sources, is_input ? "<stdin>" : loading->path, loading->text);
+        run_script(session,
+                   source_add_file(&session->cx.sources, is_input ? "<stdin>" : loading->path,
+                                   loading->text),
+                   file_kind(loading->path));
 }
 
-static int load_and_run(Session *session, const char *path, Str text)
+static int run_input(Session *session, const char *path, Str text)
 {
-    Loading loading = {&session->cx, path, text, 0, 0};
-    if (guard_run(&session->cx.guard, load, &loading) != GUARD_OK)
-        return ENOMEM;
-    if (!loading.error)
-        session_run_source(session, loading.source);
-    return loading.error;
+    Loading loading = {session, path, text, 0};
+    GuardResult result = guard_run(&session->cx.guard, load_and_run, &loading);
+    return result == GUARD_OK ? loading.error : ENOMEM;
 }
 
 void session_run_text(Session *session, const char *path, Str text)
 {
-    session->had_trouble |= load_and_run(session, path, text.data ? text : STR("")) != 0;
+    session->had_trouble |= run_input(session, path, text.data ? text : STR("")) != 0;
 }
 
 int session_run_file(Session *session, const char *path)
 {
-    return load_and_run(session, path, (Str){0});
+    return run_input(session, path, (Str){0});
 }

@@ -37,6 +37,8 @@ typedef struct SessionConfig {
     OptimizerOptions optimizer;
     /* If given, `source` reads nothing outside this folder, which is a canonical path. */
     const char *confined_to;
+    const char *encoding;   /* of the files that the session reads itself; NULL is UTF-8 */
+    bool guesses_variables; /* see TemplateOptions */
     /* Called for each statement, under ctx_protect, with the catalog still as it compiled against
      * (in `run`: as it left it). May add diagnostics. May be NULL. */
     void (*listen)(void *data, Session *session, const Outcome *outcome);
@@ -67,9 +69,12 @@ bool session_open(Session *session, HiveVersions version, const Session *base,
                   const SessionConfig *config);
 void session_close(Session *session);
 
-/* Goes through a text that was added to session->cx.sources. */
+/* Goes through a text that was added to session->cx.sources, as plain HiveQL. */
 void session_run_source(Session *session, SourceId source);
-/* Adds the text, which it borrows, under that path and goes through it. */
+/* Adds the text, which it borrows, under that path and goes through it. Except in `run`, it may
+ * hold templates, or be a host file of the kind that its path tells. */
 void session_run_text(Session *session, const char *path, Str text);
 /* Returns 0, or an errno value if the file cannot be read. "-" is standard input. */
 int session_run_file(Session *session, const char *path);
+/* Like file_read, into the script arena and in UTF-8. */
+int session_read_file(Session *session, const char *path, Str *text);
