@@ -1,7 +1,8 @@
 /* Builds the parts of queries that take more than filling in a node. */
 #include "grammar/actions.h"
 
-/* A hint is a list of names, each perhaps with arguments. Reading stops where it is anything else. */
+/* A hint is a list of names, each perhaps with arguments. Reading stops where it is anything else.
+ */
 AstList make_hints(Parser *p, Span span)
 {
     Span inside = {span.source, span.start + 3, span.end - 2};
@@ -70,13 +71,15 @@ AstQuery *add_clause(Parser *p, Span span, AstQuery *query, const AstQuery *clau
     query->limit = clause->limit;
     query->offset = clause->offset;
     query->sort_by = clause->sort_by.count ? clause->sort_by : query->sort_by;
-    query->distribute_by = clause->distribute_by.count ? clause->distribute_by : query->distribute_by;
+    query->distribute_by =
+        clause->distribute_by.count ? clause->distribute_by : query->distribute_by;
     query->cluster_by = clause->cluster_by.count ? clause->cluster_by : query->cluster_by;
     query->order_by = clause->order_by.count ? clause->order_by : query->order_by;
     return query;
 }
 
-/* A query that starts with FROM has no parentheses to keep, so it needs its node only for clauses. */
+/* A query that starts with FROM has no parentheses to keep, so it needs its node only for clauses.
+ */
 static const Ast *as_set_input(const Ast *input)
 {
     const AstQuery *query = AST_AS(AstQuery, input);
@@ -109,7 +112,8 @@ AstValues *make_values(Parser *p, Span span, AstList rows)
     for (uint32_t i = 1; i < rows.count; i++) {
         const AstSelectItem *named = first_alias(AST_AT(AstTuple, rows, i));
         if (named) {
-            parser_refuse(p, named->alias->span, "only the first row of VALUES may name its columns",
+            parser_refuse(p, named->alias->span,
+                          "only the first row of VALUES may name its columns",
                           "is a comma missing before this?");
             return NULL;
         }
@@ -172,7 +176,8 @@ void *parser_allow_values(Parser *p, AstValues *values)
     while (token->start > values->span.start)
         token--;
     bool is_inserted = token[-1].kind == TOKEN_RPAREN || token_is_name(token - 1);
-    return is_inserted || parser_require(p, SYNTAX_VALUES_QUERY, token_span(p, token)) ? values : NULL;
+    return is_inserted || parser_require(p, SYNTAX_VALUES_QUERY, token_span(p, token)) ? values
+                                                                                       : NULL;
 }
 
 /* At the start of FROM, Hive takes two parentheses for a join unless a set operation follows. */
@@ -182,16 +187,22 @@ void *parser_allow_first_source(Parser *p, Ast *source)
     while (input->kind == AST_LATERAL_VIEW)
         input = AST_TO(AstLateralView, input)->input;
     const AstSubquery *subquery = AST_AS(AstSubquery, input);
-    if (!subquery || subquery->query->with.count || subquery->query->body->kind != AST_QUERY)
+    const Ast *body = subquery && !subquery->query->with.count ? subquery->query->body : NULL;
+    if (AST_AS(AstQuery, body))
+        parser_refuse(p, subquery->span,
+                      "the first subquery in FROM cannot be in double parentheses",
+                      "remove one pair");
+    else if (AST_AS(AstInsert, body) && !AST_TO(AstInsert, body)->with.count)
+        parser_refuse(p, body->span, "a subquery cannot be an INSERT", NULL);
+    else
         return source;
-    parser_refuse(p, subquery->span, "the first subquery in FROM cannot be in double parentheses",
-                  "remove one pair");
     return NULL;
 }
 
 bool parser_allow_merge_clause(Parser *p, AstList earlier, Span span)
 {
-    if (!earlier.count || AST_AT(AstMergeClause, earlier, earlier.count - 1)->action != MERGE_INSERT)
+    if (!earlier.count ||
+        AST_AT(AstMergeClause, earlier, earlier.count - 1)->action != MERGE_INSERT)
         return true;
     return parser_refuse(p, span, "WHEN NOT MATCHED must be the last clause of MERGE", NULL);
 }

@@ -140,6 +140,11 @@ static SettingFacts effective_facts(const Ctx *cx, SettingId id, bool *is_enforc
         facts.kind = KIND_EXACT_CHOICE;
         facts.allowed = "strict|nonstrict";
     }
+    if (id == SETTING_HIVE_EXEC_DYNAMIC_PARTITION_MODE && facts.kind == KIND_TEXT) {
+        *is_enforced = false;
+        facts.kind = KIND_CHOICE;
+        facts.allowed = "strict|nonstrict";
+    }
     return facts;
 }
 
