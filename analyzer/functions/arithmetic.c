@@ -159,7 +159,10 @@ static const Type *decimal_operand(const Resolver *r, uint32_t index)
 {
     const Value *constant = arg_value(r, index);
     if (constant && type_is_integer(arg_type(r, index)))
-        return type_decimal(MAX(decimal_digit_count(constant->integer), 1), 0);
+        return decimal_literal_type((Decimal){constant->integer, 0});
+    if (constant && !r->args[!index].constant && !r->request->rewritten &&
+        ctx_has(r->cx, BEHAVIOUR_DECIMAL_OPERANDS_SHRINK))
+        return decimal_literal_type(decimal_of(arg_type(r, index), *constant));
     return type_as_decimal(arg_type(r, index));
 }
 

@@ -156,6 +156,11 @@ const Type *comparison_type(Resolver *r, uint32_t left, uint32_t right, bool is_
     if (adapted)
         return adapted;
     const Type *common = type_common_for_comparison(r->cx, a->type, b->type);
+    if (!common && (type_is_interval(a->type) || type_is_interval(b->type)) && a->constant &&
+        b->constant) {
+        refuse_combination(r);
+        return NULL;
+    }
     common = common ? common : T_DOUBLE;
     if (type_is_numeric(common))
         check_timestamp_conversion(r, type_is_datetime(a->type) ? left : right, common);

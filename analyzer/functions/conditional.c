@@ -1,10 +1,53 @@
 /* Functions that choose one of their arguments. */
+#include <sys/param.h>
+
+#include "analyzer/catalog/settings.h"
 #include "analyzer/functions/convert.h"
 #include "analyzer/functions/family.h"
+#include "analyzer/types/decimal.h"
+
+static const Type *literal_type(const Resolver *r, uint32_t i, const Type *common)
+{
+    const Type *type = arg_type(r, i);
+    const Value *value = arg_value(r, i);
+    if (!r->args[i].constant)
+        return type;
+    if (!value || common->length)
+        return value ? T_STRING : T_VOID;
+    return decimal_literal_type(type->kind == TYPE_DECIMAL ? decimal_of(type, *value)
+                                                           : (Decimal){value->integer, 0});
+}
+
+/* So `CASE WHEN … THEN price ELSE 0 END` keeps the precision of price. */
+static const Type *with_plain_literals(Resolver *r, const Type *common, uint32_t first,
+                                       uint32_t step, uint32_t last)
+{
+    const Type *type = last < r->count ? literal_type(r, last, common) : T_VOID;
+    for (uint32_t i = first; type && i < r->count; i += step)
+        type = type_common(r->cx, type, literal_type(r, i, common));
+    return type && type->storage == common->storage ? type : common;
+}
+
+static bool constants_shrink(const Resolver *r, const Type *common)
+{
+    FunctionId id = r->call->function->id;
+    if (!(common->kind == TYPE_DECIMAL || (common->length && id != FN_COALESCE)) ||
+        r->request->rewritten || !ctx_has(r->cx, BEHAVIOUR_CASE_CONSTANTS_SHRINK) ||
+        !setting_bool(r->cx, SETTING_HIVE_CBO_ENABLE))
+        return false;
+    /* A call that is decided already is folded first. */
+    return !r->args[0].constant || (id == FN_CASE && !r->args[1].constant);
+}
 
 static bool returns_unified(Resolver *r, uint32_t first, uint32_t step, uint32_t last)
 {
     const Type *type = unify_arguments(r, first, step, last);
+    if (type && constants_shrink(r, type)) {
+        type = with_plain_literals(r, type, first, step, last);
+        for (uint32_t i = first; i < r->count; i += step)
+            r->params[i] = type;
+        r->params[MIN(last, r->count - 1)] = type;
+    }
     return type && returns(r, type);
 }
 
@@ -82,7 +125,13 @@ KERNEL(coalesce)
 
 static bool coalesce_rule(Resolver *r)
 {
-    return returns_unified(r, 0, 1, r->count);
+    return !r->count ? returns(r, T_VOID) : returns_unified(r, 0, 1, r->count);
+}
+
+static bool nvl_rule(Resolver *r)
+{
+    const Type *type = unify_arguments(r, 0, 1, r->count);
+    return type && returns(r, type);
 }
 
 KERNEL(null_if)
@@ -144,8 +193,9 @@ static const Function functions[] = {
            "coalesce(a, b, …): the first value that is not NULL", .rule = coalesce_rule,
            .id = FN_COALESCE),
     SCALAR("nvl", HIVE_UNTIL_3, 0, "? <- any any", coalesce, "nvl(a, b): a, or b if a is NULL",
-           .rule = coalesce_rule, .id = FN_COALESCE),
-    SYNONYM("nvl", HIVE_4, "coalesce"),
+           .rule = nvl_rule, .id = FN_COALESCE),
+    SCALAR("nvl", HIVE_4, 0, "? <- [any...", coalesce,
+           "nvl(a, b, …): the first value that is not NULL", .rule = nvl_rule, .id = FN_COALESCE),
     SCALAR("nullif", HIVE_ALL, 0, "$1 <- any any", null_if,
            "nullif(a, b): a, or NULL if it equals b", .rule = null_if_rule, .id = FN_NULLIF),
     SCALAR("greatest", HIVE_ALL, STRICT, "? <- any primitive...", extreme,

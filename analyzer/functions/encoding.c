@@ -20,7 +20,7 @@ KERNEL(character_of)
     bool real = site->call->params[0]->kind == TYPE_DOUBLE;
     int64_t code = real ? integer_from_real(TYPE_INT, args[0].real) : args[0].integer;
     Buf out = result_buffer(site);
-    if (code >= 0 && (int16_t)code >= 0)
+    if (!(real ? args[0].real < 0 : code < 0) && (int16_t)code >= 0)
         utf8_append(&out, code & 0xFF);
     return buffer_value(&out);
 }

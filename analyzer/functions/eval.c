@@ -12,7 +12,8 @@ void eval_init(Eval *eval, Ctx *cx)
                    .settings = cx->settings,
                    .database = STR("default")};
     Str fixed = setting_text(cx, SETTING_HIVE_TEST_CURRENTTIMESTAMP);
-    if (fixed.length && timestamp_parse(fixed, HIVE_4, &eval->now))
+    Scanner s = scanner_on(str_trim(fixed));
+    if (timestamp_scan(&s, HIVE_4, &eval->now))
         eval->now = zone_to_instant(eval_zone(eval), eval->now);
 }
 

@@ -21,10 +21,15 @@ BATCH(negate, TOTAL, INTEGER, 1, INTEGER)
 
 static bool logic_rule(Resolver *r)
 {
-    for (uint32_t i = 0; i < r->count; i++)
-        if (arg_type(r, i)->kind > TYPE_BOOLEAN &&
-            !ctx_has(r->cx, BEHAVIOUR_LOGIC_CONVERTS_OPERANDS))
+    bool converts = ctx_has(r->cx, BEHAVIOUR_LOGIC_CONVERTS_OPERANDS);
+    for (uint32_t i = 0; i < r->count; i++) {
+        const Type *type = arg_type(r, i);
+        if (type->kind <= TYPE_BOOLEAN)
+            continue;
+        if (!converts || (type_is_primitive(type) && !type_can_cast(r->cx, type, T_BOOLEAN)))
             return refuse_type(r, i, "a boolean");
+        check_timestamp_conversion(r, i, T_BOOLEAN);
+    }
     return true;
 }
 

@@ -54,8 +54,10 @@ REAL_FUNCTION(arc_tangent, true, atan(x))
 REAL_FUNCTION(hyperbolic_sine, true, sinh(x))
 REAL_FUNCTION(hyperbolic_cosine, true, cosh(x))
 REAL_FUNCTION(hyperbolic_tangent, true, tanh(x))
-REAL_FUNCTION(to_degrees, true, x * 180 / M_PI)
-REAL_FUNCTION(to_radians, true, x / 180 * M_PI)
+REAL_FUNCTION(to_degrees, true,
+              site_has(site, BEHAVIOUR_ANGLES_BY_ONE_FACTOR) ? x *(180 / M_PI) : x * 180 / M_PI)
+REAL_FUNCTION(to_radians, true,
+              site_has(site, BEHAVIOUR_ANGLES_BY_ONE_FACTOR) ? x *(M_PI / 180) : x / 180 * M_PI)
 
 KERNEL(logarithm)
 {

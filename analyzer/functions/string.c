@@ -10,6 +10,8 @@
 ALWAYS_INLINE Value cut(const CallSite *site, Str text, int64_t position, int64_t length)
 {
     bool bytes = site->call->type->kind == TYPE_BINARY;
+    if (position != (int32_t)position || length != (int32_t)length)
+        return NULL_VALUE;
     if (length <= 0)
         return EMPTY;
     int64_t start = position > 0 ? position - 1 : 0;
@@ -32,7 +34,7 @@ BATCH_MIXED(substring, PARTIAL, STRING, 3, STRING, INTEGER)
 
 INLINE_KERNEL(suffix)
 {
-    return cut(site, args[0].string, args[1].integer, INT64_MAX);
+    return cut(site, args[0].string, args[1].integer, INT32_MAX);
 }
 BATCH_MIXED(suffix, PARTIAL, STRING, 2, STRING, INTEGER)
 
@@ -71,6 +73,8 @@ static bool concat_rule(Resolver *r)
     int64_t length = 0;
     for (uint32_t i = 0; i < r->count; i++) {
         const Type *type = arg_type(r, i);
+        if (!type_is_primitive(type) && (i || !type_can_cast(r->cx, type, T_STRING)))
+            return refuse_type(r, i, "a primitive value");
         binaries += type->kind == TYPE_BINARY;
         chars += type->kind == TYPE_CHAR;
         varchars += type->kind == TYPE_VARCHAR;
@@ -274,7 +278,7 @@ static const Function functions[] = {
            .rule = substring_rule, .id = FN_SUBSTR),
     SYNONYM("substring", HIVE_ALL, "substr"),
     SYNONYM("mid", HIVE_4, "substr"),
-    SCALAR("concat", HIVE_ALL, STRICT | PLAIN_TYPE, "? <- [primitive...", concat,
+    SCALAR("concat", HIVE_ALL, STRICT | PLAIN_TYPE, "? <- [any...", concat,
            "concat(a, b, …): the values joined, or NULL if any is NULL", .rule = concat_rule,
            .id = FN_CONCAT),
     SCALAR("concat_ws", HIVE_ALL, 0, "string <- text|null text|array|null...",

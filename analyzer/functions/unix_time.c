@@ -54,8 +54,7 @@ KERNEL(to_unix_time)
         instant = zone_to_instant(
             style.zone, type->kind == TYPE_DATE ? timestamp_of_days(args[0].integer) : instant);
     } else if (type_is_text(type) && style.modern && !has_pattern) {
-        if (!timestamp_parse(args[0].string, site->eval->version, &instant) ||
-            !memchr(args[0].string.data, ':', args[0].string.length))
+        if (!timestamp_parse(args[0].string, site->eval->version, &instant))
             return NULL_VALUE;
         instant = zone_to_instant(style.zone, instant);
     } else if (type_is_text(type)) {

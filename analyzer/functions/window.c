@@ -112,6 +112,7 @@ static bool offset_rule(Resolver *r)
     return true;
 }
 
+#define NTILE "ntile(n): which of n equal slices of the partition holds the row"
 enum { RANKS = FUNCTION_NO_FRAME | FUNCTION_RANKING | FUNCTION_WITHIN_GROUP };
 
 static const Function functions[] = {
@@ -129,8 +130,8 @@ static const Function functions[] = {
            .id = FN_CUME_DIST),
     WINDOW("row_number", HIVE_ALL, FUNCTION_NO_FRAME, "int <-",
            "row_number(): the row's position in its partition, from 1", .id = FN_ROW_NUMBER),
-    WINDOW("ntile", HIVE_ALL, FUNCTION_NO_FRAME, "int <- int",
-           "ntile(n): which of n equal slices of the partition holds the row", .id = FN_NTILE),
+    WINDOW("ntile", HIVE_UNTIL_3, FUNCTION_NO_FRAME, "int <- integer>int", NTILE, .id = FN_NTILE),
+    WINDOW("ntile", HIVE_4, FUNCTION_NO_FRAME, "int <- int", NTILE, .id = FN_NTILE),
     WINDOW("lead", HIVE_ALL, FUNCTION_NO_FRAME, "$1 <- any [int! any",
            "lead(x[, n[, default]]): x of the row n places later", .rule = offset_rule,
            .id = FN_LEAD),

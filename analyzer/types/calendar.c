@@ -166,7 +166,8 @@ bool timestamp_scan(Scanner *s, HiveVersions version, Int128 *timestamp)
 bool timestamp_parse(Str text, HiveVersions version, Int128 *timestamp)
 {
     Scanner s = scanner_on(str_trim(text));
-    return timestamp_scan(&s, version, timestamp) && scan_done(&s);
+    return timestamp_scan(&s, version, timestamp) && scan_done(&s) &&
+           memchr(text.data, ':', text.length);
 }
 
 bool year_month_parse(Str text, int64_t *months)

@@ -82,7 +82,7 @@ Str weekday_name(int weekday);
 bool date_scan(Scanner *s, HiveVersions version, int64_t *days);
 /* Takes a date, and a time of day if a well-formed one follows. */
 bool timestamp_scan(Scanner *s, HiveVersions version, Int128 *timestamp);
-/* A whole text, with spaces around. */
+/* A whole text with a time of day, and perhaps spaces around. */
 bool timestamp_parse(Str text, HiveVersions version, Int128 *timestamp);
 /* "1-2" and "1 02:03:04.5", with an optional sign. */
 bool year_month_parse(Str text, int64_t *months);

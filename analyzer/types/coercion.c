@@ -26,7 +26,8 @@ bool type_can_cast(const Ctx *cx, const Type *from, const Type *to)
     if (type_is_unknown(from) || type_is_unknown(to) || from->kind == TYPE_VOID)
         return true;
     if (!type_is_primitive(from) || !type_is_primitive(to))
-        return type_has_unknown(from) || type_equal(from, to);
+        return type_has_unknown(from) || type_equal(from, to) ||
+               (to->kind == TYPE_STRING && ctx_has(cx, BEHAVIOUR_COMPLEX_CASTS_TO_STRING));
     if (from->kind == to->kind || type_is_text(to))
         return true;
     if (type_is_text(from))

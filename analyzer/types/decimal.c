@@ -150,6 +150,13 @@ Decimal decimal_normalize(Decimal number)
     return number;
 }
 
+const Type *decimal_literal_type(Decimal number)
+{
+    number = decimal_normalize(number);
+    return type_decimal(MAX(MAX(decimal_digit_count(number.digits), number.scale), 1),
+                        number.scale);
+}
+
 bool decimal_convert(Decimal number, const Type *type, Int128 *result)
 {
     int shift = type->scale - number.scale;

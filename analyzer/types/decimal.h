@@ -36,6 +36,9 @@ int decimal_digit_count(Int128 digits);
 /* Without zeros at the end of the fraction. */
 Decimal decimal_normalize(Decimal number);
 
+/* The narrowest type that holds it. */
+const Type *decimal_literal_type(Decimal number);
+
 bool decimal_convert(Decimal number, const Type *type, Int128 *result);
 bool decimal_add(Decimal a, Decimal b, const Type *type, Int128 *result);
 bool decimal_multiply(Decimal a, Decimal b, const Type *type, Int128 *result);

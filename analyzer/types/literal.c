@@ -1,8 +1,6 @@
 /* The types of literals. */
 #include "analyzer/types/literal.h"
 
-#include <sys/param.h>
-
 #include "analyzer/types/decimal.h"
 #include "analyzer/types/number_text.h"
 #include "analyzer/types/zone.h"
@@ -27,8 +25,7 @@ static bool read_decimal(Str text, Literal *literal)
         *literal = (Literal){type_decimal(1, 0), NULL_VALUE};
         return false;
     }
-    int precision = MAX(MAX(decimal_digit_count(number.digits), number.scale), 1);
-    *literal = (Literal){type_decimal(precision, number.scale), value_wide(number.digits)};
+    *literal = (Literal){decimal_literal_type(number), value_wide(number.digits)};
     return true;
 }
 
@@ -40,7 +37,7 @@ static bool read_plain(Str text, Literal *literal)
            (!has_exponent && read_decimal(text, literal)) || read_real(T_DOUBLE, text, literal);
 }
 
-bool literal_number(Ctx *cx, Str text, Span span, Literal *literal)
+static bool read_unsigned(Ctx *cx, Str text, Span span, Literal *literal)
 {
     Str body = {text.data, text.length - 1};
     char suffix = ascii_lower(text.data[body.length]);
@@ -65,6 +62,21 @@ bool literal_number(Ctx *cx, Str text, Span span, Literal *literal)
     return valid;
 }
 
+/* The sign is an operator, so -2147483648 is a bigint and -128Y an error. */
+bool literal_number(Ctx *cx, Str text, Span span, Literal *literal)
+{
+    bool negative = text.data[0] == '-';
+    if (!read_unsigned(cx, str_slice(text, negative, text.length), span, literal))
+        return false;
+    if (negative && literal->type->storage == STORAGE_INTEGER)
+        literal->value.integer = -literal->value.integer;
+    else if (negative && literal->type->storage == STORAGE_REAL)
+        literal->value.real = -literal->value.real;
+    else if (negative)
+        literal->value.wide = -literal->value.wide;
+    return true;
+}
+
 static bool read_datetime(Ctx *cx, Str text, Literal *literal)
 {
     bool sql = ctx_has(cx, BEHAVIOUR_SQL_DATETIMES);
@@ -72,8 +84,7 @@ static bool read_datetime(Ctx *cx, Str text, Literal *literal)
     if (literal->type->kind == TYPE_DATE)
         return date_scan(&s, cx->version, &literal->value.integer) && (scan_done(&s) || !sql);
     if (literal->type->kind == TYPE_TIMESTAMP)
-        return timestamp_parse(text, cx->version, &literal->value.wide) &&
-               (!sql || memchr(text.data, ':', text.length));
+        return timestamp_parse(text, cx->version, &literal->value.wide);
     const Zone *zone = zone_of_session(cx->arena, cx->settings, cx->version);
     return zoned_timestamp_parse(text, zone, &literal->value.wide);
 }

@@ -113,15 +113,12 @@ static RealDigits whole_digits(double real, bool is_float)
     return exact_digits((uint64_t)decimal_drop_digits((int64_t)real, noise, ROUND_HALF_UP), noise);
 }
 
-/* Above a power of two the next number is twice as far as below, but Java allows the same. */
+/* Java wants the digits strictly nearer than half way to the number below, on either side. */
 static bool identifies(const char *text, double real, bool is_float)
 {
-    int exponent;
-    if ((is_float ? strtof(text, NULL) : strtod(text, NULL)) != real)
-        return false;
-    if (frexp(real, &exponent) != 0.5 || real < (is_float ? FLT_MIN : DBL_MIN))
-        return true;
-    return strtold(text, NULL) - real < ldexpl(real, -1 - (is_float ? FLT_MANT_DIG : DBL_MANT_DIG));
+    double below = is_float ? nextafterf((float)real, 0) : nextafter(real, 0);
+    return (is_float ? strtof(text, NULL) : strtod(text, NULL)) == real &&
+           fabsl(strtold(text, NULL) - real) * 2 < (long double)real - below;
 }
 
 RealDigits real_digits(double real, bool is_float)
