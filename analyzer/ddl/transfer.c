@@ -45,7 +45,10 @@ void ddl_load(Ddl *ddl, const AstLoad *load)
             change_open_partitions(ddl->cx, ddl->change, table);
         return;
     }
-    if (!ddl_need_full_spec(ddl, table, DIAG_UNKNOWN_PARTITION))
+    bool is_dynamic = table->buckets.count && spec->named == spec->values.count &&
+                      partition_spec_is_prefix(spec) &&
+                      ctx_has(ddl->cx, BEHAVIOUR_LOAD_REWRITES_AS_INSERT);
+    if (!is_dynamic && !ddl_need_full_spec(ddl, table, DIAG_UNKNOWN_PARTITION))
         return;
     ddl_check_partition_values(ddl, spec, false);
     if (!ddl->options.has_data)

@@ -285,6 +285,10 @@ static bool describe_table(Work *work, const AstDescribe *describe)
         describe_column(work, describe, partition);
         return true;
     }
+    if (wants_json(work)) {
+        describe_as_json(work, table);
+        return true;
+    }
     result_begin_text(work, "col_name data_type comment");
     if (describe->formatted)
         print_column_heads(work);

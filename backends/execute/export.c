@@ -35,8 +35,9 @@ bool run_export(Work *work, const AstExport *export)
 {
     Ctx *cx = work->cx;
     const Table *table = work->ddl->table;
-    if (export->replication)
-        return work_unsupported(work, "replication");
+    if (!table)
+        return true;
+    bool has_files = !export->replication || !export->replication->metadata;
     const char *folder = warehouse_cluster_path(work->warehouse, cx->arena, export->path->text);
     DiskEntries entries = {0};
     if (disk_list(cx->arena, folder, true, &entries) != 0 || entries.count) {
@@ -48,13 +49,13 @@ bool run_export(Work *work, const AstExport *export)
     change_table(cx, &edits, NULL, table);
     VEC_FOREACH (partition, work->ddl->partitions) {
         change_partition(cx, &edits, table, NULL, *partition);
-        if (!export_files(work, folder, *partition))
+        if (has_files && !export_files(work, folder, *partition))
             return false;
     }
     Buf metadata = buf_new(cx->arena);
     buf_text(&metadata, HEADER);
     json_append(&metadata, change_to_json(cx, edits, true), JSON_COMPACT);
-    return (table->partition_columns.count || export_files(work, folder, NULL)) &&
+    return (table->partition_columns.count || !has_files || export_files(work, folder, NULL)) &&
            transaction_write(work->transaction, path_join(cx->arena, folder, "_metadata"),
                              buf_view(&metadata));
 }

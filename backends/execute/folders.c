@@ -138,6 +138,22 @@ static void relocate_table(Work *work, const Table *before, Table *after)
         count_found_files(work, folder_of(work, after, NULL), &after->stats);
 }
 
+/* Hive 4's metastore made the table external from the start, with its files still its own. */
+static void keep_owning_files(Work *work, Table *table)
+{
+    Ctx *cx = work->cx;
+    if (!ctx_has(cx, BEHAVIOUR_MANAGED_TABLES_ARE_TRANSLATED) || table->temporary ||
+        !str_trim(setting_text(cx, SETTING_METASTORE_METADATA_TRANSFORMER_CLASS)).length ||
+        properties_get(table->properties, "external.table.purge").data)
+        return;
+    table->properties =
+        properties_with(cx->arena, table->properties, "external.table.purge", STR("TRUE"));
+    Diag *diag =
+        diag_report(cx, DIAG_STILL_PURGED, work->span,
+                    "on Hive 4, dropping `%s` will still delete its files", table->full_name.text);
+    diag_hint(cx, diag, "set 'external.table.purge'='false' too");
+}
+
 /* An edit's `after` is the statement's own draft, which its plans refer to as well. */
 static bool follow_table(Work *work, const Table *before, Table *after)
 {
@@ -147,6 +163,8 @@ static bool follow_table(Work *work, const Table *before, Table *after)
         return drop_table(work, before);
     if (!has_folder(before))
         return true;
+    if (before->kind == TABLE_MANAGED && after->kind == TABLE_EXTERNAL)
+        keep_owning_files(work, after);
     if (!name_equal(before->full_name, after->full_name))
         return rename_table(work, before, after);
     if (!str_equal(before->storage->location, after->storage->location))

@@ -13,7 +13,8 @@ bool take_from_cluster(Work *work, const char *from, const char *to)
 {
     /* The only copy of a user's file must not end with a temporary warehouse. */
     const Warehouse *warehouse = work->warehouse;
-    bool would_be_lost = !warehouse->is_kept && !path_is_within(from, warehouse->folder) &&
+    bool would_be_lost = !warehouse->is_kept &&
+                         warehouse_found_there(warehouse, work->cx->arena, from) &&
                          path_is_within(to, warehouse->folder);
     return (would_be_lost ? transaction_copy : transaction_move)(work->transaction, from, to);
 }
@@ -76,12 +77,12 @@ static bool is_one_file_a_bucket(Work *work, const Table *table, DiskEntries fil
     return true;
 }
 
-static bool must_be_inserted(Work *work, const AstLoad *load, DiskEntries files)
+static bool must_be_inserted(Work *work, DiskEntries files)
 {
     const Table *table = work->ddl->table;
     if (!ctx_has(work->cx, BEHAVIOUR_LOAD_REWRITES_AS_INSERT))
         return false;
-    if (table->partition_columns.count && !load->partition)
+    if (!partition_spec_is_full(&work->ddl->spec))
         return true;
     return table->buckets.count > 0 && (strict_check_is_on(work->cx, STRICT_BUCKETING) ||
                                         !is_one_file_a_bucket(work, table, files));
@@ -92,16 +93,16 @@ static bool insert_batch(void *writer, const Batch *batch)
     return table_writer_add(writer, 0, batch);
 }
 
-/* Without a PARTITION clause, the files hold the partition columns after the others. */
+/* The files hold the partition columns that have no value after the others. */
 static const Table *table_of_files(Work *work, const AstLoad *load)
 {
     Ctx *cx = work->cx;
     const Table *table = work->ddl->table;
     Table *source = table_draft(cx, table);
     source->partition_columns = source->columns = (TableColumns){0};
-    for (uint32_t i = 0; i < (load->partition ? table->columns.count : table_column_count(table));
-         i++)
-        vec_push(cx->arena, &source->columns, *table_column(table, i));
+    for (uint32_t i = 0; i < table_column_count(table); i++)
+        if (i < table->columns.count || i >= table->columns.count + work->ddl->spec.given)
+            vec_push(cx->arena, &source->columns, *table_column(table, i));
     if (load->input_format) {
         TableStorage *storage = storage_draft(cx, table->storage);
         storage->input_format = load->input_format->text;
@@ -114,11 +115,11 @@ static const Table *table_of_files(Work *work, const AstLoad *load)
 
 static bool insert_files(Work *work, const AstLoad *load, DiskEntries files)
 {
-    WriteTarget target = {.table = work->ddl->table,
-                          .static_partition =
-                              load->partition ? work->ddl->spec.values : (StrVec){0},
-                          .overwrite = load->overwrite,
-                          .span = work->span};
+    WriteTarget target = {
+        .table = work->ddl->table,
+        .static_partition = {work->ddl->spec.values.items, work->ddl->spec.given, 0},
+        .overwrite = load->overwrite,
+        .span = work->span};
     ScanRequest request = scan_request_for(work->cx, table_of_files(work, load), load->path->span);
     TableWriter *writer = table_writer_open(&work->ledger, &target);
     return writer &&
@@ -161,5 +162,5 @@ bool run_load(Work *work, const AstLoad *load)
         return work_unsupported(work, "LOAD into a table that is STORED BY a handler");
     if (!find_files(work, load, &files))
         return false;
-    return (must_be_inserted(work, load, files) ? insert_files : place_files)(work, load, files);
+    return (must_be_inserted(work, files) ? insert_files : place_files)(work, load, files);
 }

@@ -2,16 +2,14 @@
 #include <stdlib.h>
 
 #include "analyzer/catalog/setting_table.h"
-#include "analyzer/ddl/patterns.h"
+
 #include "analyzer/functions/function.h"
 #include "analyzer/plan/evaluate.h"
 #include "backends/execute/work.h"
 
 /* A pattern is a regular expression in which `*` is any text; from Hive 4 on, so is `%`. */
-static bool is_shown(Work *work, const AstShow *show, Str name)
+static Regex *compile_pattern(Work *work, const AstShow *show)
 {
-    if (!show->pattern)
-        return true;
     bool is_like =
         ctx_has(work->cx, BEHAVIOUR_SHOW_WITH_LIKE_PATTERNS) && show->what != SHOW_COLUMNS;
     Buf regex = buf_new(work->cx->arena);
@@ -24,16 +22,38 @@ static bool is_shown(Work *work, const AstShow *show, Str name)
         else
             buf_char(&regex, (char)(is_like && *at == '_' ? '.' : *at));
     }
-    return regex_matches_all(work->cx, buf_view(&regex), name);
+    Regex *compiled = regex_new(work->cx->arena);
+    const char *fault = regex_compile(compiled, work->cx->arena, buf_view(&regex));
+    if (fault)
+        diag_report(work->cx, DIAG_COMMAND_FAILED, show->pattern->span,
+                    "the pattern is not valid: %s", fault);
+    return fault ? NULL : compiled;
+}
+
+static bool is_shown(const Work *work, Str name)
+{
+    return !work->pattern || regex_match_whole(work->pattern, name) == REGEX_MATCH;
+}
+
+static void show_names(Work *work, const char *heading, const char *json_key, StrVec names)
+{
+    if (json_key && wants_json(work)) {
+        show_names_as_json(work, json_key, names);
+        return;
+    }
+    result_begin_text(work, heading);
+    VEC_FOREACH (name, names)
+        result_row(work, name);
 }
 
 static void show_keys(Work *work, const AstShow *show, const char *heading, const Overlay *all)
 {
-    result_begin_text(work, heading);
     OverlayEntries entries = overlay_list(work->cx->arena, all);
+    StrVec names = {0};
     VEC_FOREACH (entry, entries)
-        if (is_shown(work, show, entry->key))
-            result_row(work, &entry->key);
+        if (is_shown(work, entry->key))
+            vec_push(work->cx->arena, &names, entry->key);
+    show_names(work, heading, show->what == SHOW_DATABASES ? "databases" : NULL, names);
 }
 
 /* With the names that Hive has from the start, separated by spaces. */
@@ -120,33 +140,41 @@ static void show_status(Work *work, const Table *table)
     result_line(work, "%s", "");
 }
 
-static void show_tables(Work *work, const AstShow *show)
+static Tables shown_tables(Work *work, const AstShow *show)
 {
     Ctx *cx = work->cx;
-    bool with_type = show->extended && show->what == SHOW_TABLES;
-    bool with_rewriting = show->what == SHOW_MATERIALIZED_VIEWS;
-    result_begin_text(work, with_type        ? "tab_name table_type"
-                            : with_rewriting ? "mv_name rewrite_enabled mode"
-                                             : "tab_name");
-    if (with_type)
-        result_line(work, "%-20s\t%-20s", "# Table Name", "Table Type");
-    if (with_rewriting)
+    Tables all = catalog_list_tables(cx, show->database ? show->database->name
+                                                        : cx->catalog->current_database);
+    Tables shown = {0};
+    VEC_FOREACH (table, all)
+        if (is_of_shown_kind(show, *table) && is_shown(work, name_str((*table)->name)))
+            vec_push(cx->arena, &shown, *table);
+    return shown;
+}
+
+static void show_tables(Work *work, const AstShow *show)
+{
+    Tables tables = shown_tables(work, show);
+    if (show->what == SHOW_TABLE_EXTENDED) {
+        result_begin_text(work, "tab_name");
+        VEC_FOREACH (table, tables)
+            show_status(work, *table);
+    } else if (show->what == SHOW_MATERIALIZED_VIEWS) {
+        result_begin_text(work, "mv_name rewrite_enabled mode");
         result_line(work, "%-20s\t%-20s\t%-20s", "# MV Name", "Rewriting Enabled", "Mode");
-    Tables tables = catalog_list_tables(cx, show->database ? show->database->name
-                                                           : cx->catalog->current_database);
-    VEC_FOREACH (item, tables) {
-        const Table *table = *item;
-        if (!is_of_shown_kind(show, table) || !is_shown(work, show, name_str(table->name)))
-            continue;
-        if (show->what == SHOW_TABLE_EXTENDED)
-            show_status(work, table);
-        else if (with_type)
-            result_line(work, "%-20s\t%-20s", table->name.text, table_type_name(table));
-        else if (with_rewriting)
-            result_line(work, "%-20s\t%-20s\t%-20s", table->name.text,
-                        table->rewrite_enabled ? "Yes" : "No", "Manual refresh");
-        else
-            result_line(work, "%s", table->name.text);
+        VEC_FOREACH (table, tables)
+            result_line(work, "%-20s\t%-20s\t%-20s", (*table)->name.text,
+                        (*table)->rewrite_enabled ? "Yes" : "No", "Manual refresh");
+    } else if (show->extended) {
+        result_begin_text(work, "tab_name table_type");
+        result_line(work, "%-20s\t%-20s", "# Table Name", "Table Type");
+        VEC_FOREACH (table, tables)
+            result_line(work, "%-20s\t%-20s", (*table)->name.text, table_type_name(*table));
+    } else {
+        StrVec names = {0};
+        VEC_FOREACH (table, tables)
+            vec_push(work->cx->arena, &names, name_str((*table)->name));
+        show_names(work, "tab_name", "tables", names);
     }
 }
 
@@ -155,7 +183,7 @@ static void show_columns(Work *work, const AstShow *show)
     const Table *table = work->ddl->table;
     Overlay sorted = {0};
     for (uint32_t i = 0; i < table_column_count(table); i++)
-        if (is_shown(work, show, name_str(table_column(table, i)->name)))
+        if (is_shown(work, name_str(table_column(table, i)->name)))
             overlay_put(work->cx->arena, &sorted, name_str(table_column(table, i)->name), table);
     OverlayEntries names = {sorted.own.entries.items, sorted.count, sorted.count};
     if (show->sorted)
@@ -219,6 +247,10 @@ static void show_partitions(Work *work, const AstShow *show)
     int64_t limit;
     if (show->limit && ast_integer(show->limit, &limit) && limit < partitions.count)
         partitions.count = (uint32_t)limit;
+    if (wants_json(work)) {
+        show_partitions_as_json(work, ddl->table, partitions);
+        return;
+    }
     result_begin_text(work, "partition");
     VEC_FOREACH (partition, partitions)
         result_row(work, &(*partition)->name);
@@ -288,6 +320,9 @@ bool run_show(Work *work, const AstShow *show)
     if (table &&
         (table->undefined || (show->what == SHOW_PARTITIONS && table->storage_handler.data)))
         return work_unsupported(work, "SHOW on a table that another system describes");
+    if (show->pattern && show->what != SHOW_TBLPROPERTIES && show->what != SHOW_CONF &&
+        !(work->pattern = compile_pattern(work, show)))
+        return false;
     switch (show->what) {
     case SHOW_DATABASES:
         show_keys(work, show, "database_name", &work->cx->catalog->databases);

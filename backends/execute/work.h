@@ -1,6 +1,7 @@
 /* What the files of backends/execute share. A function that returns false has reported why. */
 #pragma once
 
+#include "analyzer/functions/regex.h"
 #include "backends/execute/executor.h"
 #include "backends/storage/ledger.h"
 
@@ -16,6 +17,7 @@ typedef struct Work {
     Transaction *transaction;
     Ledger ledger;
     CatalogChange change;
+    Regex *pattern; /* of a SHOW */
     uint32_t result_width;
     bool is_stopped; /* the listener wants no more rows */
 } Work;
@@ -71,3 +73,9 @@ const char *table_type_name(const Table *table);
 Str java_escaped(Work *work, Str text);
 /* With the statistics among them, in order of their keys. */
 Properties shown_properties(Work *work, Properties properties, const BasicStats *stats);
+
+/* json_output.c */
+bool wants_json(const Work *work);
+void show_names_as_json(Work *work, const char *key, StrVec names);
+void show_partitions_as_json(Work *work, const Table *table, Partitions partitions);
+void describe_as_json(Work *work, const Table *table);

@@ -103,10 +103,9 @@ static const char *print(void *state, Buf *out, Arena *scratch, const Value *row
     for (uint32_t i = 0; i < columns.count; i++) {
         if (i)
             buf_char(out, csv->separator);
-        Value value = value_adapt(scratch, columns.items[i].type, T_STRING, row[i], NULL);
-        if (value.is_null)
+        Str text = value_as_text(scratch, columns.items[i].type, row[i], csv->layout->zone);
+        if (!text.data)
             continue;
-        Str text = value.string;
         bool is_quoted = csv->quotes_all;
         for (size_t j = 0; j < text.length; j++)
             is_quoted |= text.data[j] == csv->quote || text.data[j] == csv->escape ||

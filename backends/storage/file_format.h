@@ -70,10 +70,18 @@ void file_fail(FileRead *read, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* adapt.c */
 
-/* What a column of a later type shows of a value that was stored with an earlier one. */
-Value value_adapt(Arena *arena, const Type *from, const Type *to, Value value, const Zone *zone);
-Vector vector_adapt(Arena *arena, const Type *from, const Type *to, Vector vector, size_t rows,
-                    const Zone *zone);
+typedef enum {
+    ADAPT_AS_TEXT, /* the old text is parsed as the new type */
+    ADAPT_AS_CAST,
+    ADAPT_AS_ORC,
+    ADAPT_AS_PARQUET,
+} Adaptation;
+
+/* What a column of a later type shows of values that were stored with an earlier one. */
+Vector vector_adapt(Arena *arena, const FileLayout *layout, Adaptation rule, const Type *from,
+                    const Type *to, Vector vector, size_t rows);
+/* Absent for NULL. A string is borrowed. */
+Str value_as_text(Arena *arena, const Type *type, Value value, const Zone *zone);
 /* The chosen rows of a vector. Strings and lists are borrowed. */
 Vector vector_take(Arena *arena, const Type *type, const Vector *vector, const uint32_t *rows,
                    size_t count);

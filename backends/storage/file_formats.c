@@ -49,6 +49,8 @@ const FileFormatOps *format_for_reading(Arena *arena, const FileLayout *layout, 
 
 const FileFormatOps *format_for_writing(Arena *arena, const FileLayout *layout, const char **error)
 {
+    if (serde_kind(layout->storage->serde) == SERDE_LAZY_BINARY)
+        return &native_format;
     if ((*error = why_unusable(arena, layout)))
         return NULL;
     FileFormat format = layout->storage->format;

@@ -56,12 +56,27 @@ static Value from_text(const JsonReader *reader, const Type *type, Str text)
     return value_parse(type, text, table->layout->zone);
 }
 
+static bool is_truth(Str text)
+{
+    static const char *const FALSEHOODS[] = {"false", "off", "no", "0", ""};
+    for (size_t i = 0; i < COUNT_OF(FALSEHOODS); i++)
+        if (str_equal_nocase(text, str_from(FALSEHOODS[i])))
+            return false;
+    return true;
+}
+
 static Value read_primitive(const JsonReader *reader, const Type *type, const JsonNode *json)
 {
     Buf nested = buf_new(reader->arena);
-    if (json->kind >= NODE_ARRAY)
+    bool is_reprinted =
+        json->kind >= NODE_ARRAY || (json->kind == NODE_REAL && type->storage == STORAGE_STRING);
+    if (is_reprinted)
         json_tree_print(&nested, json);
-    Str text = json->kind >= NODE_ARRAY ? buf_view(&nested) : json->text;
+    Str text = is_reprinted ? buf_view(&nested) : json->text;
+    if (type->kind == TYPE_BOOLEAN)
+        return value_boolean(is_truth(text));
+    if (type->kind == TYPE_BINARY && json->kind != NODE_STRING)
+        return value_string(text);
     Value value = from_text(reader, type, text);
     if (value.is_null && type_is_numeric(type) && type->kind != TYPE_DECIMAL)
         file_fail(reader->read, "`%.*s` is no %s", STR_ARG(text), type_kind_name(type->kind));

@@ -9,6 +9,7 @@
  * Numbers have eight bytes, little-endian, unless packed. */
 #include <errno.h>
 
+#include "analyzer/catalog/formats.h"
 #include "analyzer/catalog/settings.h"
 #include "backends/storage/disk.h"
 #include "backends/storage/file_format.h"
@@ -398,6 +399,25 @@ static bool is_out_of_range(const NativeReader *reader, const ChunkHead *heads)
     return false;
 }
 
+/* A SerDe of text parses the stored text as the partition's type, which is cast to the table's. */
+static Vector adapt_column(const FileRead *read, Arena *arena, const Type *stored,
+                           uint32_t position, Vector vector, size_t rows)
+{
+    const FileLayout *layout = read->layout;
+    SerdeKind serde = serde_kind(layout->storage->serde);
+    const Type *wanted = layout->table->columns.items[position].type;
+    if ((serde == SERDE_LAZY_SIMPLE || serde == SERDE_COLUMNAR) &&
+        position < layout->columns.count) {
+        const Type *own = layout->columns.items[position].type;
+        vector = vector_adapt(arena, layout, ADAPT_AS_TEXT, stored, own, vector, rows);
+        stored = own;
+    }
+    Adaptation rule = serde == SERDE_ORC                              ? ADAPT_AS_ORC
+                      : serde == SERDE_PARQUET || serde == SERDE_AVRO ? ADAPT_AS_PARQUET
+                                                                      : ADAPT_AS_CAST;
+    return vector_adapt(arena, layout, rule, stored, wanted, vector, rows);
+}
+
 static size_t read_block(NativeReader *reader, Arena *arena, uint64_t offset, Vector *columns)
 {
     FileRead *read = reader->read;
@@ -424,8 +444,7 @@ static size_t read_block(NativeReader *reader, Arena *arena, uint64_t offset, Ve
         Vector vector = take_chunk(&chunk, stored, rows);
         if (read->error)
             return 0;
-        columns[i] =
-            vector_adapt(arena, stored, wanted_type(read, i), vector, rows, read->layout->zone);
+        columns[i] = adapt_column(read, arena, stored, read->positions[i], vector, rows);
     }
     for (size_t i = 0; read->offsets && i < rows; i++)
         read->offsets[i] = (int64_t)offset;

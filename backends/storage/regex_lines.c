@@ -78,8 +78,9 @@ static const char *print(void *state, Buf *out, Arena *scratch, const Value *row
         at += digits && at[digits] == '$' ? digits + 1 : 0;
         if (*at != 's' || column >= columns.count)
             return "hqlc knows only %s and %N$s in output.format.string";
-        Value text = value_adapt(scratch, columns.items[column].type, T_STRING, row[column], NULL);
-        buf_str(out, text.is_null ? STR("null") : text.string);
+        Str text =
+            value_as_text(scratch, columns.items[column].type, row[column], table->layout->zone);
+        buf_str(out, text.data ? text : STR("null"));
     }
     return NULL;
 }

@@ -31,7 +31,8 @@ struct TableWriter {
     WriteTarget target;
     const Zone *zone;
     const char *stage;
-    Map destinations; /* by the dynamic values, each followed by a NUL */
+    uint32_t reducer, made_by_reducer; /* the last one to give rows, and its new partitions */
+    Map destinations;                  /* by the dynamic values, each followed by a NUL */
     VEC(OpenFile *) files;
     Arena *waiting, *scratch, *batch;
 };
@@ -41,12 +42,12 @@ static uint32_t dynamic_count(const TableWriter *writer)
     return writer->target.table->partition_columns.count - writer->target.static_partition.count;
 }
 
-static bool is_within_limit(TableWriter *writer, SettingId limit, uint32_t count, const char *what)
+static bool is_within_limit(TableWriter *writer, SettingId limit, uint32_t count)
 {
     if (count < setting_int(writer->cx, limit))
         return true;
     Diag *diag = diag_report(writer->cx, DIAG_TOO_MANY_PARTITIONS, writer->target.span,
-                             "the insert makes more than %u %s", count, what);
+                             "the insert makes more than %u partitions", count);
     diag_hint(writer->cx, diag, "is the last column the one to partition by? If so, raise %s",
               setting_name(limit));
     return false;
@@ -111,8 +112,11 @@ static Destination *destination_of(TableWriter *writer, const Batch *batch, size
         buf_char(&key, '\0');
     }
     Destination *destination = map_get(&writer->destinations, buf_view(&key));
-    if (destination || !is_within_limit(writer, SETTING_HIVE_EXEC_MAX_DYNAMIC_PARTITIONS,
-                                        writer->destinations.entries.count, "partitions"))
+    if (destination ||
+        !is_within_limit(writer, SETTING_HIVE_EXEC_MAX_DYNAMIC_PARTITIONS,
+                         writer->destinations.entries.count) ||
+        !is_within_limit(writer, SETTING_HIVE_EXEC_MAX_DYNAMIC_PARTITIONS_PERNODE,
+                         writer->made_by_reducer++))
         return destination;
     return add_destination(writer, buf_view(&key), values);
 }
@@ -137,8 +141,7 @@ static OpenFile *file_of(TableWriter *writer, Destination *destination, uint32_t
     Ctx *cx = writer->cx;
     Transaction *transaction = writer->ledger->transaction;
     OpenFile *file = map_get(&destination->files, (Str){(const char *)&number, sizeof number});
-    if (file ||
-        !is_within_limit(writer, SETTING_HIVE_EXEC_MAX_CREATED_FILES, writer->files.count, "files"))
+    if (file)
         return file;
     if (!writer->stage && !(writer->stage = transaction_stage(
                                 transaction, destination->place ? destination->place->folder
@@ -234,6 +237,9 @@ bool table_writer_add(TableWriter *writer, uint32_t reducer, const Batch *batch)
     const Table *table = writer->target.table;
     bool is_bucketed = table->buckets.count > 0, is_sorted = table->buckets.sorted_by.count;
     bool is_murmur = is_bucketed && table_bucketing_version(table) == 2;
+    if (reducer != writer->reducer)
+        writer->made_by_reducer = 0;
+    writer->reducer = reducer;
     for (size_t row = 0; row < batch->rows; row++) {
         Destination *destination = destination_of(writer, batch, row);
         uint32_t number = is_bucketed ? bucket_of(table, batch, row, is_murmur) : reducer;
@@ -279,16 +285,22 @@ static bool move_into_place(TableWriter *writer, const OpenFile *file)
     if (!target->directory)
         file->destination->place->text_bytes += (int64_t)file->output->write.raw_bytes;
     return file_output_finish(file->output) &&
-           transaction_move(writer->ledger->transaction, file->output->path,
-                            target->directory
-                                ? path_join(arena, target->directory, name)
-                                : place_new_path(writer->ledger, file->destination->place, name));
+           transaction_publish(
+               writer->ledger->transaction, file->output->path,
+               target->directory ? path_join(arena, target->directory, name)
+                                 : place_new_path(writer->ledger, file->destination->place, name));
 }
 
 bool table_writer_finish(TableWriter *writer)
 {
     Transaction *transaction = writer->ledger->transaction;
     const char *directory = writer->target.directory;
+    if (!writer->destinations.entries.count &&
+        setting_bool(writer->cx, SETTING_HIVE_ERROR_ON_EMPTY_PARTITION)) {
+        diag_report(writer->cx, DIAG_WRITE_REFUSED, writer->target.span,
+                    "the insert makes no partition, and hive.error.on.empty.partition is true");
+        return false;
+    }
     if (directory && !writer->files.count &&
         !file_of(writer, writer->destinations.entries.items[0].value, 0))
         return false;

@@ -292,8 +292,8 @@ static size_t read_rows(void *data, Arena *arena, Vector *columns)
         uint32_t position = read->positions[i];
         const Type *type = layout->table->columns.items[position].type;
         columns[i] = position < layout->columns.count
-                         ? vector_adapt(arena, layout->columns.items[position].type, type,
-                                        *parsed++, rows, layout->zone)
+                         ? vector_adapt(arena, layout, ADAPT_AS_CAST,
+                                        layout->columns.items[position].type, type, *parsed++, rows)
                          : vector_constant(arena, type, NULL_VALUE);
     }
     return rows;

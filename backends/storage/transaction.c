@@ -17,6 +17,7 @@ typedef enum { STEP_MOVE = 'm', STEP_FOLDER = 'f', STEP_STAGE = 's' } StepKind;
 typedef struct Step {
     StepKind kind;
     const char *path, *origin;
+    bool is_new; /* what is moved was made by this statement */
 } Step;
 typedef VEC(Step) Steps;
 
@@ -99,7 +100,7 @@ static const char *journal_path(Ctx *cx, const Warehouse *warehouse)
 static bool note(Transaction *transaction, StepKind kind, const char *path, const char *origin)
 {
     Ctx *cx = transaction->cx;
-    vec_push(cx->arena, &transaction->steps, (Step){kind, path, origin});
+    vec_push(cx->arena, &transaction->steps, (Step){kind, path, origin, false});
     if (!transaction->warehouse->is_kept)
         return true;
     Buf entry = buf_new(cx->arena);
@@ -204,6 +205,15 @@ bool transaction_move(Transaction *transaction, const char *from, const char *to
     return transaction_copy(transaction, from, to) && transaction_remove(transaction, from);
 }
 
+bool transaction_publish(Transaction *transaction, const char *staged, const char *to)
+{
+    if (!make_room(transaction, to) ||
+        !succeeded(transaction, "create", to, rename_noted(transaction, staged, to)))
+        return false;
+    transaction->steps.items[transaction->steps.count - 1].is_new = true;
+    return true;
+}
+
 static const char *staged_name(Transaction *transaction, const char *to)
 {
     const char *stage = make_room(transaction, to) ? transaction_stage(transaction, to) : NULL;
@@ -217,7 +227,7 @@ bool transaction_copy(Transaction *transaction, const char *from, const char *to
            succeeded(transaction, "copy", from,
                      disk_copy_tree(transaction->cx->arena, from, staged,
                                     transaction->warehouse->is_kept)) &&
-           succeeded(transaction, "create", to, rename_noted(transaction, staged, to));
+           transaction_publish(transaction, staged, to);
 }
 
 bool transaction_write(Transaction *transaction, const char *path, Str content)
@@ -226,7 +236,7 @@ bool transaction_write(Transaction *transaction, const char *path, Str content)
     return staged &&
            succeeded(transaction, "write", path,
                      disk_append(staged, content, transaction->warehouse->is_kept)) &&
-           succeeded(transaction, "create", path, rename_noted(transaction, staged, path));
+           transaction_publish(transaction, staged, path);
 }
 
 bool transaction_remove(Transaction *transaction, const char *path)
@@ -272,6 +282,9 @@ bool transaction_commit(Transaction *transaction, CatalogChange change)
     if (transaction->journal)
         unlink(transaction->journal);
     catalog_apply(cx, change);
+    VEC_FOREACH (step, transaction->steps)
+        if (step->is_new)
+            warehouse_note_made(transaction->warehouse, step->path);
     return true;
 }
 
@@ -298,7 +311,7 @@ const char *transaction_recover(Ctx *cx, const Warehouse *warehouse)
     Steps steps = {0};
     for (const char *kind, *path, *origin;
          (kind = next_field(&text)) && (path = next_field(&text)) && (origin = next_field(&text));)
-        vec_push(cx->arena, &steps, (Step){(StepKind)kind[0], path, origin});
+        vec_push(cx->arena, &steps, (Step){(StepKind)kind[0], path, origin, false});
     if (size && catalog_file_size(cx, warehouse) > strtoll(size, NULL, 10))
         sweep(steps);
     else if (!undo(steps))

@@ -24,6 +24,8 @@ const char *transaction_stage(Transaction *transaction, const char *target);
 bool transaction_make_folder(Transaction *transaction, const char *path);
 /* Nothing may be at `to`. */
 bool transaction_move(Transaction *transaction, const char *from, const char *to);
+/* The same for a file that was written in a stage of `to`. */
+bool transaction_publish(Transaction *transaction, const char *staged, const char *to);
 bool transaction_copy(Transaction *transaction, const char *from, const char *to);
 bool transaction_write(Transaction *transaction, const char *path, Str content);
 /* What is missing counts as removed. */

@@ -210,3 +210,20 @@ const char *warehouse_scratch_path(Warehouse *warehouse, Arena *arena)
 {
     return str_format(arena, "%s/%u", warehouse->scratch_folder, ++warehouse->serial).data;
 }
+
+bool warehouse_found_there(const Warehouse *warehouse, Arena *arena, const char *path)
+{
+    if (path_is_within(path, warehouse->folder))
+        return false;
+    for (; strcmp(path, "/") != 0; path = path_parent(arena, path))
+        if (map_get(&warehouse->made, str_from(path)))
+            return false;
+    return true;
+}
+
+void warehouse_note_made(Warehouse *warehouse, const char *path)
+{
+    if (!path_is_within(path, warehouse->folder))
+        map_put(&warehouse->memory, &warehouse->made, str_copy(&warehouse->memory, str_from(path)),
+                warehouse);
+}

@@ -24,6 +24,7 @@ typedef struct Warehouse {
     bool is_kept, root_is_users;
     int lock;
     unsigned serial; /* makes the names of staging folders differ */
+    Map made;        /* the paths outside the folder that this run wrote */
     Arena memory;
 } Warehouse;
 
@@ -41,6 +42,10 @@ const char *warehouse_local_path(const Warehouse *warehouse, Arena *arena, Str p
  * beneath the root or the warehouse, or if LOCAL beneath the working folder. */
 bool warehouse_may_change(const Warehouse *warehouse, Arena *arena, const char *path,
                           bool is_local);
+
+/* Whether a path is outside the warehouse and not this run's own work. */
+bool warehouse_found_there(const Warehouse *warehouse, Arena *arena, const char *path);
+void warehouse_note_made(Warehouse *warehouse, const char *path);
 
 /* A new name in the scratch folder. */
 const char *warehouse_scratch_path(Warehouse *warehouse, Arena *arena);
