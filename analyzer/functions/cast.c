@@ -5,6 +5,7 @@
 #include "analyzer/functions/sql_format.h"
 #include "analyzer/types/calendar.h"
 #include "analyzer/types/decimal.h"
+#include "analyzer/types/number_text.h"
 
 KERNEL(convert)
 {
@@ -25,6 +26,12 @@ static Vector relabel_batch(CallSite *site UNUSED, const Vector *args, size_t ro
 {
     return args[0];
 }
+
+INLINE_KERNEL(narrow_integer)
+{
+    return value_integer(integer_wrap(site->call->type->kind, args[0].integer));
+}
+BATCH(narrow_integer, TOTAL, INTEGER, 1, INTEGER)
 
 INLINE_KERNEL(integer_to_double)
 {
@@ -89,6 +96,8 @@ static Kernels choose_kernels(BoundCall *call, const Type *from, const Type *to)
         if (widens)
             return KERNELS(integer_to_decimal);
     }
+    if (type_is_integer(from) && type_is_integer(to))
+        return KERNELS(narrow_integer);
     if (to->kind == TYPE_DOUBLE && type_is_numeric(from))
         return from->kind == TYPE_DECIMAL ? KERNELS(decimal_to_real) : KERNELS(integer_to_double);
     if (from->kind == TYPE_DATE && to->kind == TYPE_TIMESTAMP)

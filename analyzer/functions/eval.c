@@ -87,8 +87,13 @@ ALWAYS_INLINE bool load_row(const BoundCall *call, const Vector *args, size_t ro
 {
     bool any_null = false;
     for (uint32_t i = 0; i < call->count; i++) {
-        values[i] = vector_get(&args[i], call->params[i]->storage, row);
-        any_null |= values[i].is_null;
+        /* Member by member: copying a whole Value just after filling it stalls the processor. */
+        size_t at = row & vector_mask(&args[i]);
+        any_null |= values[i].is_null = args[i].nulls && args[i].nulls[at];
+        if (call->params[i]->storage <= STORAGE_REAL)
+            memcpy(&values[i].integer, args[i].integers + at, sizeof values[i].integer);
+        else
+            memcpy(&values[i].wide, args[i].wides + at, sizeof values[i].wide);
     }
     return !(any_null && call->strict);
 }
@@ -100,9 +105,15 @@ Vector call_each_row(CallSite *site, const Vector *args, size_t rows)
     Vector out = vector_new(arena, call->type, rows);
     Value *values = new_values(site, call->count);
     for (size_t row = 0; row < rows; row++) {
-        bool runs = load_row(call, args, row, values) && !site->eval->error;
-        vector_set(arena, &out, call->type->storage, rows, row,
-                   runs ? call->scalar(site, values) : NULL_VALUE);
+        if (!load_row(call, args, row, values) || site->eval->error) {
+            vector_set(arena, &out, call->type->storage, rows, row, NULL_VALUE);
+            continue;
+        }
+        Value result = call->scalar(site, values);
+        if (result.is_null)
+            vector_set(arena, &out, call->type->storage, rows, row, NULL_VALUE);
+        else
+            vector_store(&out, call->type->storage, row, result);
     }
     return out;
 }

@@ -75,7 +75,7 @@ static bool take_token(Arena *arena, Scanner *s, Token *token)
 {
     /* A longer spelling comes before its prefixes. */
     static const struct {
-        char spelling[6];
+        char spelling[8];
         Unit unit;
         int width;
         bool named;

@@ -304,11 +304,8 @@ static char *write_digits(char *end, UInt128 size, int least)
     return at;
 }
 
-double decimal_to_double(Decimal number)
+double long_decimal_to_double(Decimal number)
 {
-    /* Both operands are exact, so the quotient is rounded correctly. */
-    if (wide_abs(number.digits) < (Int128)1 << 53 && number.scale <= 18)
-        return (double)(int64_t)number.digits / (double)(int64_t)powers_of_ten[number.scale];
     char text[48] = {
         [40] = 'e', '-', (char)('0' + number.scale / 10), (char)('0' + number.scale % 10)};
     double size = strtod(write_digits(text + 40, (UInt128)wide_abs(number.digits), 1), NULL);

@@ -52,7 +52,16 @@ int decimal_compare(Decimal a, Decimal b);
 bool decimal_parse(Str text, Decimal *result);
 /* From the digits that Java prints for the number. */
 bool decimal_from_real(double real, bool is_float, Decimal *result);
-double decimal_to_double(Decimal number);
+double long_decimal_to_double(Decimal number);
+
+static inline double decimal_to_double(Decimal number)
+{
+    if ((UInt128)(number.digits + ((Int128)1 << 53)) >> 54 || number.scale > 18)
+        return long_decimal_to_double(number);
+    /* Both operands are exact, so the quotient is rounded correctly. */
+    return (double)(int64_t)number.digits / (double)(int64_t)powers_of_ten[number.scale];
+}
+
 /* With exactly `scale` digits after the point. */
 void decimal_print(Buf *out, Decimal number);
 

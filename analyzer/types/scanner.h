@@ -30,7 +30,8 @@ static inline int digit_value(char c)
 
 static inline Scanner scanner_on(Str text)
 {
-    return text.data ? (Scanner){text.data, text.data + text.length} : (Scanner){0};
+    const char *start = text.length ? text.data : "";
+    return (Scanner){start, start + text.length};
 }
 
 static inline bool scan_done(const Scanner *s)

@@ -5,8 +5,8 @@
 
 #include "analyzer/types/decimal.h"
 #include "analyzer/types/number_text.h"
-#include "ast/base/utf8.h"
 #include "analyzer/types/zone.h"
+#include "ast/base/utf8.h"
 
 void value_print(Buf *out, const Type *type, Value value, const Zone *zone)
 {
@@ -75,7 +75,7 @@ static void print_quoted(Buf *out, Str text, char quote)
     buf_char(out, quote);
     for (size_t i = 0; i < text.length; i++) {
         unsigned char c = (unsigned char)text.data[i];
-        if (c == quote || c == '\\')
+        if (text.data[i] == quote || c == '\\')
             buf_char(out, '\\');
         if (c >= ' ')
             buf_char(out, (char)c);

@@ -43,7 +43,7 @@ static bool load_fixed(Zone *zone, Str name)
     Scanner s = scanner_on(name);
     bool named = scan_word(&s, STR("UTC")) || scan_word(&s, STR("GMT")) ||
                  scan_word(&s, STR("UT")) || scan_char(&s, 'Z');
-    int prefix = (int)(s.at - name.data);
+    size_t prefix = name.length - scan_rest(&s).length;
     int32_t offset = 0;
     if (!(named && scan_done(&s)) && !(zone_offset_scan(&s, &offset) && scan_done(&s)))
         return false;
