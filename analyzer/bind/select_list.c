@@ -151,7 +151,8 @@ static Name cast_column_name(const Block *block, const AstSelectItem *item, cons
     return name;
 }
 
-static OutputColumn name_item(Block *block, const AstSelectItem *item, const Expr *value)
+static OutputColumn name_item(Block *block, const AstSelectItem *item, const Expr *value,
+                              uint32_t position)
 {
     Ctx *cx = block->cx;
     OutputColumn output = {.span = item->span, .named = true};
@@ -176,9 +177,9 @@ static OutputColumn name_item(Block *block, const AstSelectItem *item, const Exp
                 str_format(cx->arena, "%s_window_%u", call->name.text, block->window_count - 1)
                     .data);
         else if (call && setting_bool(cx, SETTING_HIVE_AUTOGEN_COLUMNALIAS_PREFIX_INCLUDEFUNCNAME))
-            output.name = name_after_function(cx, call, block->items.count);
+            output.name = name_after_function(cx, call, position);
         else
-            output.name = generated_column_name(cx, block->items.count);
+            output.name = generated_column_name(cx, position);
     }
     return output;
 }
@@ -193,7 +194,8 @@ static bool is_default(const Block *block, const Ast *value)
 
 void bind_select_list(Block *block)
 {
-    AST_FOREACH (AstSelectItem, item, block->select->items) {
+    for (uint32_t position = 0; position < block->select->items.count; position++) {
+        const AstSelectItem *item = AST_AT(AstSelectItem, block->select->items, position);
         block->clause = CLAUSE_SELECT;
         if (item->aliases.count && !(item->value->kind == AST_CALL &&
                                      table_function_of(block->cx, AST_TO(AstCall, item->value))))
@@ -205,7 +207,7 @@ void bind_select_list(Block *block)
         const Expr *value = is_default(block, item->value)
                                 ? block->defaults->items[block->items.count]
                                 : bind_expr(block, item->value);
-        add_select_item(block, value, name_item(block, item, value), item->alias);
+        add_select_item(block, value, name_item(block, item, value, position), item->alias);
     }
 }
 

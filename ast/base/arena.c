@@ -32,10 +32,12 @@ static void run_cleanups(Arena *arena)
     }
 }
 
-static void free_chunks(ArenaChunk *chunk)
+static void free_chunks(Arena *arena, ArenaChunk *chunk)
 {
     while (chunk) {
         ArenaChunk *previous = chunk->previous;
+        if (arena->budget)
+            arena->budget->used -= chunk->size;
         free(chunk);
         chunk = previous;
     }
@@ -51,8 +53,8 @@ static void open_chunk(Arena *arena, ArenaChunk *chunk)
 void arena_release(Arena *arena)
 {
     run_cleanups(arena);
-    free_chunks(arena->chunks);
-    arena_init(arena, arena->guard);
+    free_chunks(arena, arena->chunks);
+    *arena = (Arena){.guard = arena->guard, .budget = arena->budget};
 }
 
 void arena_reset(Arena *arena)
@@ -63,7 +65,7 @@ void arena_reset(Arena *arena)
         return;
     }
     run_cleanups(arena);
-    free_chunks(kept->previous);
+    free_chunks(arena, kept->previous);
     kept->previous = NULL;
     arena->reserved = kept->size;
     open_chunk(arena, kept);
@@ -89,9 +91,14 @@ void *arena_alloc_in_new_chunk(Arena *arena, size_t size)
         usual *= 2;
     size_t needed = arena_footprint(size);
     size_t chunk_size = needed > usual ? needed : usual;
-    ArenaChunk *chunk = malloc(sizeof *chunk + chunk_size);
+    MemoryBudget *budget = arena->budget;
+    ArenaChunk *chunk = budget && budget->used + chunk_size > budget->limit
+                            ? NULL
+                            : malloc(sizeof *chunk + chunk_size);
     if (!chunk)
         guard_fail(arena->guard, GUARD_OUT_OF_MEMORY);
+    if (budget)
+        budget->used += chunk_size;
     chunk->size = chunk_size;
     arena->reserved += chunk_size;
 

@@ -18,12 +18,19 @@
 #define ARENA_ALIGNMENT 16
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* A cap on the memory that several arenas hold together, on any threads. */
+typedef struct MemoryBudget {
+    _Atomic size_t used;
+    size_t limit;
+} MemoryBudget;
+
 typedef struct Arena {
     char *next, *end;
     struct ArenaChunk *chunks;
     struct ArenaCleanup *cleanups;
     size_t reserved; /* bytes held from the system */
     Guard *guard;
+    MemoryBudget *budget; /* or NULL */
 } Arena;
 
 void arena_init(Arena *arena, Guard *guard);

@@ -92,7 +92,8 @@ Operator *lower_join(Planner *planner, const PlanJoin *join, ColSet wanted, ColS
     step->join.strategy = obstacle ? STRATEGY_SHUFFLE : STRATEGY_MAP;
     step->join.keys = keys;
     step->join.residual = residual;
-    step->join.build = obstacle ? smaller : build;
+    step->join.build = build;
+    step->join.smaller = smaller;
     step->join.hash_table_bytes = bytes;
     step->join.reason = obstacle;
     if (!keys.count)

@@ -65,7 +65,8 @@ struct Operator {
         JoinStrategy strategy;
         JoinKeys keys;
         Exprs residual;
-        uint32_t build; /* the input that is, or would best be, held in memory */
+        uint32_t build,
+            smaller; /* the input that a map join holds in memory; the one with fewer bytes */
         double hash_table_bytes;
         const char *reason; /* why it is no map join, or NULL */
     } join;
