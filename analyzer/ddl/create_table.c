@@ -170,7 +170,7 @@ static bool define_from_query(Ddl *ddl, const AstCreateTable *create, Table *tab
                               Statement **bound)
 {
     QuerySchema schema;
-    if (!ddl_query_schema(ddl, create->query, &schema))
+    if (!ddl_query_schema(ddl, create->query, true, &schema))
         return false;
     AstList partition_names = {0};
     AST_FOREACH (AstColumn, column, create->partition_columns)

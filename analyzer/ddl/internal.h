@@ -112,7 +112,7 @@ typedef struct QuerySchema {
     bool open;
 } QuerySchema;
 
-bool ddl_query_schema(Ddl *ddl, const AstQuery *query, QuerySchema *schema);
+bool ddl_query_schema(Ddl *ddl, const AstQuery *query, bool is_table, QuerySchema *schema);
 /* Gives the table the query's columns, with those named for partitioning apart. */
 void ddl_fill_from_query(Ddl *ddl, Table *table, const QuerySchema *schema,
                          AstList partition_names);

@@ -46,21 +46,38 @@ static void read_select_list(Ddl *ddl, const AstQuery *query, QuerySchema *schem
     }
 }
 
-static void check_repeated_names(Ddl *ddl, const QuerySchema *schema)
+static Name unused_name(Ddl *ddl, const Map *seen, Name name)
 {
-    Map seen = {0};
-    for (uint32_t i = 0; i < schema->columns.count; i++) {
-        Name name = schema->columns.items[i].name;
-        if (map_get_name(&seen, name))
-            diag_hint(ddl->cx,
-                      ddl_refuse(ddl, DIAG_COLUMN_DEFINED_TWICE, schema->spans.items[i],
-                                 "the query has two columns named `%s`", name.text),
-                      "give one of them an alias");
-        map_put_name(ddl->cx->arena, &seen, name, schema);
+    for (unsigned number = 1;; number++) {
+        Name other = name_from(str_format(ddl->cx->arena, "%s_%u", name.text, number).data);
+        if (!map_get_name(seen, other))
+            return other;
     }
 }
 
-bool ddl_query_schema(Ddl *ddl, const AstQuery *query, QuerySchema *schema)
+/* Hive 4's optimizer numbers a table's repeated names, unless they come from different tables. */
+static void add_output(Ddl *ddl, QuerySchema *schema, const OutputColumn *output, Map *seen,
+                       bool is_table, Span query)
+{
+    Ctx *cx = ddl->cx;
+    Name name = output->name;
+    Span span = output->span.source ? output->span : query;
+    const OutputColumn *earlier = map_get_name(seen, name);
+    bool numbers = is_table && ctx_has(cx, BEHAVIOUR_CTAS_NUMBERS_REPEATED_NAMES);
+    if (earlier && numbers && setting_bool(cx, SETTING_HIVE_CBO_ENABLE) &&
+        (!earlier->qualifier.text || !output->qualifier.text ||
+         name_equal(earlier->qualifier, output->qualifier)))
+        name = unused_name(ddl, seen, name);
+    else if (earlier)
+        diag_hint(cx,
+                  ddl_refuse(ddl, numbers ? DIAG_CTAS_AMBIGUOUS_COLUMN : DIAG_COLUMN_DEFINED_TWICE,
+                             span, "the query has two columns named `%s`", name.text),
+                  "give one of them an alias");
+    map_put_name(cx->arena, seen, name, output);
+    add_column(ddl, schema, name, column_type(cx, output->id), span);
+}
+
+bool ddl_query_schema(Ddl *ddl, const AstQuery *query, bool is_table, QuerySchema *schema)
 {
     Ctx *cx = ddl->cx;
     *schema = (QuerySchema){0};
@@ -73,13 +90,13 @@ bool ddl_query_schema(Ddl *ddl, const AstQuery *query, QuerySchema *schema)
         return false;
     OutputColumns outputs = schema->bound->sinks.items[0].columns;
     schema->open = outputs_are_open(cx, outputs);
+    Map seen = {0};
     VEC_FOREACH (output, outputs) {
         schema->open |= name_has_placeholder(output->name);
         if (!column_is_rest(cx, output->id))
-            add_column(ddl, schema, output->name, column_type(cx, output->id),
-                       output->span.source ? output->span : query->span);
+            add_output(ddl, schema, output, &seen, is_table, query->span);
     }
-    check_repeated_names(ddl, schema);
+
     return true;
 }
 

@@ -94,7 +94,7 @@ static bool define_view(Ddl *ddl, Table *view, const AstQuery *query, AstList co
                         AstList partition_names)
 {
     QuerySchema schema;
-    if (!ddl_query_schema(ddl, query, &schema))
+    if (!ddl_query_schema(ddl, query, false, &schema))
         return false;
     ddl->result->view_query = schema.bound;
     view->columns = schema.columns;
@@ -184,7 +184,7 @@ static void add_reads_through_views(Ddl *ddl, Table *view)
 static bool define_materialized_view(Ddl *ddl, Table *view, const AstCreateView *create)
 {
     QuerySchema schema;
-    if (!ddl_query_schema(ddl, create->query, &schema))
+    if (!ddl_query_schema(ddl, create->query, false, &schema))
         return false;
     ddl_fill_from_query(ddl, view, &schema, create->partitioned_on);
     bool is_clustered = create->clustered_on.count;
