@@ -36,7 +36,8 @@ bool date_argument(CallSite *site, uint32_t index, Value value, int64_t *days)
         return true;
     }
     Scanner s = scanner_on(str_trim(value.string));
-    return date_scan(&s, site->eval->version, days);
+    return date_scan(&s, site->eval->version, days) &&
+           (scan_done(&s) || *s.at == ' ' || !site_has(site, BEHAVIOUR_DATE_ENDS_AT_SPACE));
 }
 
 /* Up to Hive 2, a timestamp's seconds count from 1970 in UTC, and not on the wall clock. */

@@ -202,15 +202,21 @@ static int64_t weekday_in(Week week, int64_t weekday)
     return week_start(week, false) + weekday % 7;
 }
 
+static Civil time_but_hour(const Reading *reading)
+{
+    return (Civil){1970,
+                   1,
+                   1,
+                   0,
+                   value_or(reading, 'm', 0),
+                   value_or(reading, 's', 0),
+                   value_or(reading, 'S', 0)};
+}
+
 static Int128 resolve_old(const Reading *reading)
 {
     const bool *seen = reading->seen;
-    Civil time = {.year = 1970,
-                  .month = 1,
-                  .day = 1,
-                  .minute = value_or(reading, 'm', 0),
-                  .second = value_or(reading, 's', 0),
-                  .nano = value_or(reading, 'S', 0)};
+    Civil time = time_but_hour(reading);
     int64_t twelve = value_or(reading, 'h', 12), day_long = value_or(reading, 'k', 24);
     time.hour = seen['H']   ? reading->values['H']
                 : seen['k'] ? (day_long == 24 ? 0 : day_long)
@@ -268,12 +274,7 @@ static bool resolve_modern(const Reading *reading, Int128 *local)
         return false;
     if (!has_hour || (seen['s'] && !seen['m']))
         return true;
-    Civil time = {.year = 1970,
-                  .month = 1,
-                  .day = 1,
-                  .minute = value_or(reading, 'm', 0),
-                  .second = value_or(reading, 's', 0),
-                  .nano = value_or(reading, 'S', 0)};
+    Civil time = time_but_hour(reading);
     time.hour = value_or(reading, 'H',
                          seen['k'] ? reading->values['k'] % 24
                                    : value_or(reading, 'K', value_or(reading, 'h', 0) % 12) +

@@ -13,6 +13,16 @@ static Value date_text(const CallSite *site, int64_t days)
     return buffer_value(&out);
 }
 
+/* Some functions also take whatever CAST does. */
+static bool castable_date(CallSite *site, uint32_t index, Value value, int64_t *days)
+{
+    if (date_argument(site, index, value, days))
+        return true;
+    Value date = value_convert(site->eval, site->call->params[index], T_DATE, value);
+    *days = date.integer;
+    return !date.is_null;
+}
+
 static int64_t time_part(Part part, int64_t seconds)
 {
     return part == DAY      ? seconds / SECONDS_PER_DAY
@@ -30,7 +40,7 @@ KERNEL(date_part)
         return value_integer(part == YEAR ? args[0].integer / 12 : args[0].integer % 12);
     if (kind == TYPE_INTERVAL_DAY_TIME)
         return value_integer(time_part(part, (int64_t)(args[0].wide / NANOS_PER_SECOND)));
-    if (!date_argument(site, 0, args[0], &days))
+    if (!castable_date(site, 0, args[0], &days))
         return NULL_VALUE;
     if (part == WEEK || part == WEEKDAY)
         return value_integer(part == WEEK ? week_of(days, true).number : day_of_week(days) % 7 + 1);
@@ -84,7 +94,7 @@ KERNEL(add_days)
 KERNEL(days_between)
 {
     int64_t end, start;
-    return date_argument(site, 0, args[0], &end) && date_argument(site, 1, args[1], &start)
+    return castable_date(site, 0, args[0], &end) && castable_date(site, 1, args[1], &start)
                ? value_integer((int32_t)(end - start))
                : NULL_VALUE;
 }

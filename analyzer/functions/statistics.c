@@ -118,9 +118,7 @@ FINISH(finish_pairs)
     case COVAR_POP:
         return ratio(xy, count);
     case COVAR_SAMP:
-        return count == 1 && site_has(site, BEHAVIOUR_SAMPLE_OF_ONE_HAS_NO_SPREAD)
-                   ? value_real(0)
-                   : ratio(xy, count - 1);
+        return ratio(xy, count - 1);
     case CORR:
         return xx == 0 ? NULL_VALUE : ratio(xy / sqrt(xx), sqrt(yy));
     case COUNT:

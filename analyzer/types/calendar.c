@@ -166,8 +166,10 @@ bool timestamp_scan(Scanner *s, HiveVersions version, Int128 *timestamp)
 bool timestamp_parse(Str text, HiveVersions version, Int128 *timestamp)
 {
     Scanner s = scanner_on(str_trim(text));
-    return timestamp_scan(&s, version, timestamp) && scan_done(&s) &&
-           memchr(text.data, ':', text.length);
+    if (!timestamp_scan(&s, version, timestamp) || !scan_done(&s))
+        return false;
+    const char *point = memchr(text.data, '.', text.length);
+    return memchr(text.data, ':', text.length) && (!point || s.end - point <= 10);
 }
 
 bool year_month_parse(Str text, int64_t *months)
