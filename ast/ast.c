@@ -107,8 +107,10 @@ Str ast_spelling(Ctx *cx, Name name, Span span)
 
 bool text_has_placeholder(Str text)
 {
-    if (!text.length)
+    const char *dollar = text.length ? memchr(text.data, '$', text.length) : NULL;
+    if (!dollar)
         return false;
-    const char *open = memmem(text.data, text.length, "${", 2);
-    return open && memchr(open, '}', text.length - (size_t)(open - text.data));
+    const char *end = text.data + text.length,
+               *open = memmem(dollar, (size_t)(end - dollar), "${", 2);
+    return open && memchr(open, '}', (size_t)(end - open));
 }

@@ -59,7 +59,7 @@ static bool follows_interval_value(const Filter *f)
 {
     const Token *last = f->out - 1;
     if (last->kind == TOKEN_NUMBER || last->kind == TOKEN_QUOTED_STRING)
-        return true;
+        return last[-1].kind != TOKEN_DATE && last[-1].kind != TOKEN_TIMESTAMP;
     if (last->kind == TOKEN_PLACEHOLDER)
         return last[-1].kind == TOKEN_INTERVAL || last[-1].kind == TOKEN_PLUS ||
                last[-1].kind == TOKEN_DASH;
@@ -140,7 +140,8 @@ static void mark_inserted_columns(Token *into)
         token->kind = TOKEN_LPAREN_LIST;
 }
 
-/* LATERAL VIEW f(x) v AS a, b: a comma before a name goes on with the aliases, and starts no join. */
+/* LATERAL VIEW f(x) v AS a, b: a comma before a name goes on with the aliases, and starts no join.
+ */
 static void mark_lateral_aliases(Token *lateral)
 {
     if (lateral[1].kind != TOKEN_VIEW)
@@ -188,7 +189,8 @@ static void mark_map_clause(const Filter *f)
 static void filter_subject(Filter *f, TokenKind kind)
 {
     TokenKind before = f->out[-1].kind;
-    bool is_shown = kind == TOKEN_DATABASE && (before == TOKEN_LOCKS || before == TOKEN_COMPACTIONS);
+    bool is_shown =
+        kind == TOKEN_DATABASE && (before == TOKEN_LOCKS || before == TOKEN_COMPACTIONS);
     if ((before == TOKEN_DESCRIBE || before == TOKEN_DESC || is_shown) &&
         (token_is_name(f->in + 1) || (f->in[1].kind == TOKEN_EXTENDED && !is_shown)))
         f->in->kind = kind;
@@ -263,7 +265,8 @@ static void filter_token(Filter *f)
         filter_comparison(f, OP_GE);
         break;
     case TOKEN_NOT:
-        if (next == TOKEN_ENFORCED && f->out[-1].kind != TOKEN_WHERE && f->out[-1].kind != TOKEN_AND)
+        if (next == TOKEN_ENFORCED && f->out[-1].kind != TOKEN_WHERE &&
+            f->out[-1].kind != TOKEN_AND)
             join(f, TOKEN_NOT_ENFORCED, 1, 0);
         break;
     case TOKEN_LPAREN:

@@ -180,6 +180,15 @@ void *parser_allow_values(Parser *p, AstValues *values)
                                                                                        : NULL;
 }
 
+static bool starts_with_compound_query(const Ast *body)
+{
+    while (AST_AS(AstSetOperation, body))
+        body = AST_TO(AstSetOperation, body)->inputs.items[0];
+    const AstQuery *first = AST_AS(AstQuery, body);
+    return first && (last_clause(first) || first->body->kind == AST_SET_OPERATION) &&
+           !(AST_AS(AstSelect, first->body) && AST_TO(AstSelect, first->body)->from_first);
+}
+
 /* At the start of FROM, Hive takes two parentheses for a join unless a set operation follows. */
 void *parser_allow_first_source(Parser *p, Ast *source)
 {
@@ -194,7 +203,8 @@ void *parser_allow_first_source(Parser *p, Ast *source)
                       "remove one pair");
     else if (AST_AS(AstInsert, body) && !AST_TO(AstInsert, body)->with.count)
         parser_refuse(p, body->span, "a subquery cannot be an INSERT", NULL);
-    else
+    else if (!starts_with_compound_query(body) ||
+             parser_require(p, SYNTAX_NESTED_SET_OPERATION, subquery->span))
         return source;
     return NULL;
 }

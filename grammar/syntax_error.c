@@ -50,7 +50,12 @@ static bool mends(Inquiry *q, uint32_t start, uint32_t end, const char *replacem
     if (!p.failure.token)
         return false;
     ptrdiff_t before = q->token - q->failed->tokens.items, now = p.failure.token - p.tokens.items;
-    return now >= before + CONVINCING_TOKENS;
+    /* Where one name is a reserved word, the next often is too. */
+    bool is_at_keyword = p.failure.token->keyword || p.failure.token[-1].keyword;
+    bool ends_name = q->token->kind == TOKEN_COMMA || q->token[1].kind == TOKEN_COMMA ||
+                     q->token[2].kind == TOKEN_COMMA;
+    return now >=
+           before + (replacement[0] == '`' && is_at_keyword && ends_name ? 1 : CONVINCING_TOKENS);
 }
 
 static bool mends_token(Inquiry *q, const Token *token, const char *replacement)
@@ -405,6 +410,12 @@ static void report_unexpected(const Inquiry *q)
                            : str_format(q->cx->arena, "unexpected %s", found);
     Diag *diag = report(q, at_end && q->previous ? q->previous : q->token, message.data, NULL);
     suggest_expected_keyword(q, diag);
+    TokenKind kind = q->token->kind;
+    if (!expects(q, TOKEN_IDENTIFIER) &&
+        (kind == TOKEN_WHERE || kind == TOKEN_GROUP || kind == TOKEN_HAVING || kind == TOKEN_JOIN ||
+         kind == TOKEN_LATERAL))
+        diag->hint = "a query's clauses come once each, in the order FROM, JOIN, WHERE, GROUP BY, "
+                     "HAVING, ORDER BY, LIMIT";
 }
 
 static bool is_variable(const Inquiry *q, const Token *token)

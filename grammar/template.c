@@ -26,32 +26,52 @@ typedef struct Variable {
     bool is_distinctive; /* no string holds it by chance */
 } Variable;
 
-static bool enclosed(Str text, size_t at, const char *open, const char *close, const char *punctuation,
-                     Variable *variable)
+static bool enclosed(Str text, size_t at, const char *open, const char *close,
+                     const char *punctuation, Variable *variable)
 {
     if (!text_at(text, at, open))
         return false;
     size_t start = at + strlen(open), end = start;
     while (end < text.length && end - start < LONGEST_VARIABLE &&
-           (is_word_character(text.data[end]) || (text.data[end] && strchr(punctuation, text.data[end]))))
+           (is_word_character(text.data[end]) ||
+            (text.data[end] && strchr(punctuation, text.data[end]))))
         end++;
     *variable = (Variable){str_slice(text, start, end), end + strlen(close), true};
     return text_at(text, end, close);
+}
+
+/* Some schedulers put calls in Hive's braces, with quotes that would end the string around them:
+ * '${day.format('yyyy')}'. Only those need rewriting. */
+static bool match_hive_variable(Str text, size_t at, Variable *variable)
+{
+    size_t end = at + 2, quotes = 0;
+    for (; end < text.length && end - at < LONGEST_VARIABLE && !strchr("}\n", text.data[end]);
+         end++)
+        quotes += text.data[end] == '\'' || text.data[end] == '"';
+    bool is_closed = char_at(text, end) == '}';
+    bool is_call = is_closed && quotes && quotes % 2 == 0 && text.data[end - 1] == ')';
+    *variable = (Variable){str_slice(text, at + 2, end),
+                           is_call || (is_closed && !quotes) ? end + 1 : at + 2, true};
+    return is_call;
 }
 
 static bool match_variable(Str text, size_t at, Variable *variable)
 {
     switch (text.data[at]) {
     case '#':
-        return (enclosed(text, at, "###", "###", ".-:", variable) || enclosed(text, at, "#{", "}", ".-", variable)) &&
+        return (enclosed(text, at, "###", "###", ".-:", variable) ||
+                enclosed(text, at, "#{", "}", ".-", variable)) &&
                variable->name.length && is_word_character(variable->name.data[0]);
     case '%':
-        return enclosed(text, at, "%(", ")s", ".", variable) || enclosed(text, at, "%(", ")d", ".", variable);
+        return enclosed(text, at, "%(", ")s", ".", variable) ||
+               enclosed(text, at, "%(", ")d", ".", variable);
     case '{':
         if (!enclosed(text, at, "{", "}", ".[]", variable))
             return false;
         break;
     default:
+        if (text_at(text, at, "${"))
+            return match_hive_variable(text, at, variable);
         if (enclosed(text, at, "$[", "]", "-+:/*(), ", variable) && variable->name.length > 3)
             return isalpha((unsigned char)variable->name.data[0]);
         variable->name = word_at(text, at + 1);
@@ -66,31 +86,26 @@ static bool match_variable(Str text, size_t at, Variable *variable)
 }
 
 /* '$1' and '{3}' belong to regular expressions, as does '\p{Alpha}'. */
-static bool counts_in_string(Str text, size_t at, const Variable *variable, const TemplateOptions *options)
+static bool counts_in_string(Str text, size_t at, const Variable *variable,
+                             const TemplateOptions *options)
 {
     if (variable->is_distinctive)
         return true;
     if (options->lookup && options->lookup(options->lookup_data, variable->name).data)
         return true;
     bool is_class = at >= 2 && text.data[at - 2] == '\\';
-    bool is_whole = strchr("'\"", text.data[at - 1]) && char_at(text, variable->end) == text.data[at - 1] &&
-                    text.data[at] == '{' && variable->name.length;
-    return options->guesses && !is_class && (is_whole || isalpha((unsigned char)char_at(variable->name, 0)));
-}
-
-static size_t past_hive_variable(Str text, size_t at)
-{
-    size_t end = at + 2;
-    while (end < text.length && end - at < LONGEST_VARIABLE && !strchr("}\n'\"", text.data[end]))
-        end++;
-    return char_at(text, end) == '}' ? end + 1 : at + 2;
+    bool is_whole = strchr("'\"", text.data[at - 1]) &&
+                    char_at(text, variable->end) == text.data[at - 1] && text.data[at] == '{' &&
+                    variable->name.length;
+    return options->guesses && !is_class &&
+           (is_whole || isalpha((unsigned char)char_at(variable->name, 0)));
 }
 
 static SourceId read_plain_variables(Ctx *cx, SourceId source, const TemplateOptions *options)
 {
-    static const bool IS_SPECIAL[256] = {['\''] = true, ['"'] = true, ['`'] = true, ['\\'] = true,
-                                         ['-'] = true,  ['/'] = true, ['$'] = true, ['{'] = true,
-                                         ['#'] = true,  ['%'] = true, [';'] = true};
+    static const bool IS_SPECIAL[256] = {
+        ['\''] = true, ['"'] = true, ['`'] = true, ['\\'] = true, ['-'] = true, ['/'] = true,
+        ['$'] = true,  ['{'] = true, ['#'] = true, ['%'] = true,  [';'] = true};
     Derived out = derived_new(&cx->sources, cx->script_arena, source);
     Str text = out.origin_text;
     size_t done = 0;
@@ -109,11 +124,13 @@ static SourceId read_plain_variables(Ctx *cx, SourceId source, const TemplateOpt
         } else if (c == '-' || c == '/') {
             if (!quote && text_at(text, at, "--"))
                 at = find_from(text, at, "\n");
-            else if (!quote && text_at(text, at, "/*") && (at == 0 || isspace((unsigned char)text.data[at - 1])))
+            else if (!quote && text_at(text, at, "/*") &&
+                     (at == 0 || isspace((unsigned char)text.data[at - 1])))
                 at = find_from(text, at + 2, "*/");
-        } else if (text_at(text, at, "${")) {
-            at = past_hive_variable(text, at) - 1;
-        } else if (match_variable(text, at, &variable) && (!quote || counts_in_string(text, at, &variable, options))) {
+        } else if (text_at(text, at, "${") && !match_hive_variable(text, at, &variable)) {
+            at = variable.end - 1;
+        } else if (match_variable(text, at, &variable) &&
+                   (!quote || counts_in_string(text, at, &variable, options))) {
             derived_copy(&out, done, at);
             derived_replace(&out, at, variable.end, variable_for(cx->arena, variable.name));
             done = variable.end;

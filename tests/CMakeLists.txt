@@ -3,6 +3,7 @@ pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE hqlc_cmd PkgConfig::criterion)
+target_compile_definitions(unit_tests PRIVATE HQLC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_test(NAME unit COMMAND unit_tests)
 
 add_executable(run_cases support/run_cases.c)

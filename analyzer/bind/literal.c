@@ -17,9 +17,8 @@ static const Expr *written(Block *block, bool is_valid, const Literal *literal, 
 static const Expr *bind_number(Block *block, const AstLiteral *node, bool negated, Span span)
 {
     static const char *const SUFFIXES[] = {
-        [LITERAL_NUMBER] = "",    [LITERAL_TINYINT] = "Y", [LITERAL_SMALLINT] = "S",
-        [LITERAL_BIGINT] = "L",   [LITERAL_DOUBLE] = "D",  [LITERAL_FLOAT] = "F",
-        [LITERAL_DECIMAL] = "BD",
+        [LITERAL_NUMBER] = "",  [LITERAL_TINYINT] = "Y", [LITERAL_SMALLINT] = "S",
+        [LITERAL_BIGINT] = "L", [LITERAL_DOUBLE] = "D",  [LITERAL_DECIMAL] = "BD",
     };
     Ctx *cx = block->cx;
     Str text = node->text;
@@ -87,7 +86,6 @@ const Expr *bind_literal(Block *block, const AstLiteral *node, bool negated, Spa
     case LITERAL_SMALLINT:
     case LITERAL_BIGINT:
     case LITERAL_DOUBLE:
-    case LITERAL_FLOAT:
     case LITERAL_DECIMAL:
         break;
     }

@@ -87,14 +87,22 @@ static void index_lines(Arena *arena, Source *source)
     }
 }
 
-static void find_position(const Source *source, uint32_t offset, uint32_t *line, uint32_t *column)
+static void find_position(Source *source, uint32_t offset, uint32_t *line, uint32_t *column)
 {
     const uint32_t *starts = source->line_starts.items;
     uint32_t index = last_starting_by(starts, source->line_starts.count, sizeof *starts, offset);
     *line = index + 1;
-    *column = 1;
-    for (uint32_t at = starts[index]; at < offset; at++)
+    /* Counting from the last place found keeps a file that is one long line linear. */
+    bool is_near =
+        source->last.line == *line && offset >= starts[index] &&
+        (offset >= source->last.offset || source->last.offset - offset < offset - starts[index]);
+    uint32_t at = is_near ? source->last.offset : starts[index];
+    *column = is_near ? source->last.column : 1;
+    for (; at < offset; at++)
         *column += (source->text.data[at] & 0xC0) != 0x80;
+    for (; is_near && at > offset; at--)
+        *column -= (source->text.data[at - 1] & 0xC0) != 0x80;
+    source->last = (SourcePosition){at, *line, *column};
 }
 
 static Str line_text(const Source *source, uint32_t line)

@@ -22,11 +22,16 @@ typedef struct SourcePiece {
 } SourcePiece;
 typedef VEC(SourcePiece) SourcePieces;
 
+typedef struct SourcePosition {
+    uint32_t offset, line, column;
+} SourcePosition;
+
 typedef struct Source {
     const char *path; /* NULL for a derived text */
     Str text;
     SourcePieces pieces;
     VEC(uint32_t) line_starts; /* filled on first use */
+    SourcePosition last;       /* that was located */
 } Source;
 
 typedef struct Sources {

@@ -69,8 +69,10 @@ static WalkAction look_at(void *data, const Ast *node)
 static bool has_tag(Str text, const char *word)
 {
     for (const char *at = text.data, *end = at + text.length;
-         (at = memmem(at, (size_t)(end - at), "{%", 2));) {
-        for (at += 2; at < end && (*at == '-' || *at == ' ');)
+         (at = memchr(at, '{', (size_t)(end - at)));) {
+        if (++at == end || *at != '%')
+            continue;
+        for (at++; at < end && (*at == '-' || *at == ' ');)
             at++;
         if (str_starts_with((Str){at, (size_t)(end - at)}, str_from(word)))
             return true;

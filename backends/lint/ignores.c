@@ -4,6 +4,8 @@
  *   -- hqlc: ignore-file[rule]     anywhere
  *
  * In a host file the comment may be the host's, after #. */
+#include <stdlib.h>
+
 #include "backends/lint/parts.h"
 
 #define MARK "hqlc:"
@@ -28,7 +30,7 @@ static void find_scope(IgnoreComment *comment, uint32_t line, Verdicts verdicts,
     if (!owners[line])
         return;
     const Verdict *owner = &verdicts.items[owners[line] - 1];
-    comment->first_line = owner->first_line < line ? owner->first_line : line;
+    comment->first_line = owner->first_line;
     comment->last_line = owner->last_line;
 }
 
@@ -43,6 +45,13 @@ static uint32_t *find_owners(Verdicts verdicts, uint32_t line_count, Arena *aren
     for (uint32_t line = line_count; line > 0; line--)
         owners[line] = owners[line] ? owners[line] : owners[line + 1];
     return owners;
+}
+
+/* By scope, with those for the whole file last. */
+static int compare_scopes(const void *a, const void *b)
+{
+    const IgnoreComment *x = a, *y = b;
+    return (x->last_line > y->last_line) - (x->last_line < y->last_line);
 }
 
 void read_ignore_comments(LintedFile *file, Verdicts verdicts, Arena *arena)
@@ -84,19 +93,36 @@ void read_ignore_comments(LintedFile *file, Verdicts verdicts, Arena *arena)
             vec_push(arena, &file->ignores, comment);
         }
     }
+    if (file->ignores.count)
+        qsort(file->ignores.items, file->ignores.count, sizeof(IgnoreComment), compare_scopes);
+}
+
+/* Among the comments whose scope ends at `from` or later. */
+static bool silence(LintedFile *file, const LintFinding *finding, uint32_t from)
+{
+    uint32_t low = 0, high = file->ignores.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (file->ignores.items[middle].last_line < from)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    bool found = false;
+    for (; low < file->ignores.count &&
+           file->ignores.items[low].first_line <= finding->finding.place.line;
+         low++) {
+        IgnoreComment *comment = &file->ignores.items[low];
+        comment->is_used |= comment->rule == finding->rule;
+        found |= comment->rule == finding->rule;
+    }
+    return found;
 }
 
 bool is_ignored(LintedFile *file, const LintFinding *finding)
 {
-    bool found = false;
-    uint32_t line = finding->finding.place.line;
-    VEC_FOREACH (comment, file->ignores) {
-        bool silences = comment->rule == finding->rule && comment->first_line <= line &&
-                        line <= comment->last_line;
-        comment->is_used |= silences;
-        found |= silences;
-    }
-    return found;
+    bool by_statement = silence(file, finding, finding->finding.place.line);
+    return silence(file, finding, UINT32_MAX) || by_statement;
 }
 
 void report_unused_ignores(LintedFile *file, Arena *arena)

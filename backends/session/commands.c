@@ -162,7 +162,4 @@ void command_compile(Session *session, Outcome *outcome, SourceId *sourced)
         *sourced = read_source(session, AST_TO(AstSource, command));
     else if (command->kind == AST_QUIT)
         session->stopped = true;
-    else if (command->kind == AST_UNKNOWN_STATEMENT)
-        diag_report(cx, DIAG_NOT_CHECKED, command->span,
-                    "the statement is a variable with no value, and was not checked");
 }

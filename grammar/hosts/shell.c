@@ -1,8 +1,8 @@
 /* Follows a shell script's variables to what it hands to `hive` and `beeline`.
  *
- * A variable that holds SQL has its latest value. Any other has a value only if it is assigned once,
- * and to a constant; otherwise it stays ${name}. SQL that is never seen to reach a client is read too,
- * since a function or another script may run it. */
+ * A variable that holds SQL has its latest value. Any other has a value only if it is assigned
+ * once, and to a constant; otherwise it stays ${name}. SQL that is never seen to reach a client is
+ * read too, since a function or another script may run it. */
 #include "ast/base/limits.h"
 #include "ast/base/map.h"
 #include "grammar/dialect.h"
@@ -52,7 +52,8 @@ static Variable *variable_named(Script *s, Str name)
 static bool is_repeated(const Script *s, const Variable *variable)
 {
     Str sql = str_trim(word_text(s, variable->value));
-    return variable->was_run && str_ends_with(sql, STR(";")) && mentions(sql, "select create alter load");
+    return variable->was_run && str_ends_with(sql, STR(";")) &&
+           mentions(sql, "select create alter load");
 }
 
 static ShellWord expand(Script *s, ShellWord word, Purpose purpose)
@@ -60,19 +61,24 @@ static ShellWord expand(Script *s, ShellWord word, Purpose purpose)
     ShellWord out = {0};
     VEC_FOREACH (part, word) {
         Variable *variable = part->variable.length ? variable_named(s, part->variable) : NULL;
-        bool is_known = variable && (variable->is_sql || (variable->is_constant && variable->assignments == 1));
+        bool is_known =
+            variable && (variable->is_sql || (variable->is_constant && variable->assignments == 1));
+        if (!variable && part->is_unknown && purpose != TO_LOOK) /* ${name%suffix} */
+            variable_named(s, word_at(part->replacement, 2))->is_used = true;
         size_t cost = 0;
         for (uint32_t i = 0; is_known && i < variable->value.count && cost <= s->budget; i++)
             cost += part_text(s, &variable->value.items[i]).length + sizeof(ShellPart);
         s->budget -= cost < s->budget ? cost : s->budget;
         if (!is_known || !s->budget) {
-            vec_push(s->cx->arena, &out, (ShellPart){part->start, part->end, part->replacement, {0}, part->is_unknown});
+            vec_push(s->cx->arena, &out,
+                     (ShellPart){part->start, part->end, part->replacement, {0}, part->is_unknown});
             continue;
         }
         Str text = word_text(s, variable->value);
         if (!strpbrk(text.data, " \n")) /* a finding in a short value belongs where it is used */
             vec_push(s->cx->arena, &out, (ShellPart){part->start, part->end, text, {0}, false});
-        else if (purpose != TO_RUN || !(word.count == 1 ? variable->was_run : is_repeated(s, variable)))
+        else if (purpose != TO_RUN ||
+                 !(word.count == 1 ? variable->was_run : is_repeated(s, variable)))
             VEC_FOREACH (piece, variable->value)
                 vec_push(s->cx->arena, &out, *piece);
         variable->is_used |= purpose != TO_LOOK;
@@ -122,8 +128,9 @@ static void assign(Script *s, Str name, ShellWord value)
     Variable *variable = variable_named(s, name);
     retire(s, variable);
     Str text = word_text(s, value);
-    *variable = (Variable){variable->assignments, value, dialect_starts_statement(s->cx->arena, text),
-                           .is_constant = text.length > 0};
+    *variable =
+        (Variable){variable->assignments, value, dialect_starts_statement(s->cx->arena, text),
+                   .is_constant = text.length > 0};
     VEC_FOREACH (part, value)
         variable->is_constant &= !part->is_unknown;
     /* SQL that is built up from a first word. */
@@ -146,7 +153,9 @@ static void follow_assignment(Script *s, ShellWord word, Str name, bool appends)
     ShellWord value = {0};
     ShellPart first = word.items[0];
     if (appends)
-        vec_push(s->cx->arena, &value, (ShellPart){first.start, first.start + name.length, variable_for(s->cx->arena, name), name, true});
+        vec_push(s->cx->arena, &value,
+                 (ShellPart){first.start, first.start + name.length,
+                             variable_for(s->cx->arena, name), name, true});
     first.start += name.length + 1 + appends;
     if (first.start < first.end)
         vec_push(s->cx->arena, &value, first);
@@ -161,7 +170,8 @@ static Str base_name(Str path)
     return slash ? str_slice(path, (size_t)(slash - path.data) + 1, path.length) : path;
 }
 
-/* The index of the word that names Hive's client, which may follow sudo, nohup or the like; or -1. */
+/* The index of the word that names Hive's client, which may follow sudo, nohup or the like; or -1.
+ */
 static int find_client(Script *s, const ShellCommand *command)
 {
     for (uint32_t i = 0; i < command->words.count; i++) {
@@ -169,7 +179,8 @@ static int find_client(Script *s, const ShellCommand *command)
         Str program = base_name(str_slice(text, 0, strcspn(text.data, " ")));
         bool is_variable = str_starts_with(program, STR("${")) && !strchr(text.data, '=');
         if (str_equal(program, STR("echo")) || str_equal(program, STR("printf")) ||
-            (program.length == text.length && !strchr(text.data, '=') && mentions(program, OTHER_ENGINES)))
+            (program.length == text.length && !strchr(text.data, '=') &&
+             mentions(program, OTHER_ENGINES)))
             return -1;
         if (str_equal(program, STR("hive")) || str_equal(program, STR("beeline")) ||
             (is_variable && i == 0 && mentions(program, "hive beeline")))
@@ -188,7 +199,8 @@ static bool is_flag(Str word, const char *name)
 static Str database_of_url(Str url)
 {
     size_t start = find_from(url, find_from(url, 0, "//") + 2, "/");
-    return start < url.length ? (Str){url.data + start + 1, strcspn(url.data + start + 1, ";?# ")} : (Str){0};
+    return start < url.length ? (Str){url.data + start + 1, strcspn(url.data + start + 1, ";?# ")}
+                              : (Str){0};
 }
 
 static void run_client(Script *s, const ShellCommand *command, uint32_t client, ShellWord input)
@@ -224,8 +236,9 @@ static void run_client(Script *s, const ShellCommand *command, uint32_t client, 
 /* The index of the first word that is not the shell's own, as `then` and `export` are. */
 static uint32_t first_plain_word(const Script *s, const ShellCommand *command)
 {
-    static const char WORDS[][9] = {"if", "then",  "else",  "elif",     "do",      "while",   "until",
-                                    "{",  "local", "export", "readonly", "declare", "typeset", "!"};
+    static const char WORDS[][9] = {"if",       "then",    "else",    "elif",  "do",
+                                    "while",    "until",   "{",       "local", "export",
+                                    "readonly", "declare", "typeset", "!"};
     for (uint32_t i = 0; i < command->words.count; i++) {
         Str text = word_text(s, command->words.items[i]);
         bool is_own = i > 0 && char_at(text, 0) == '-';
@@ -240,14 +253,17 @@ static uint32_t first_plain_word(const Script *s, const ShellCommand *command)
 static void count_assignments(Script *s, const ShellCommand *command)
 {
     uint32_t first = first_plain_word(s, command);
-    Str program = first < command->words.count ? word_text(s, command->words.items[first]) : STR("");
-    bool sets_names = str_equal(program, STR("for")) || str_equal(program, STR("read")) || str_equal(program, STR("let"));
+    Str program =
+        first < command->words.count ? word_text(s, command->words.items[first]) : STR("");
+    bool sets_names = str_equal(program, STR("for")) || str_equal(program, STR("read")) ||
+                      str_equal(program, STR("let"));
     for (uint32_t i = first; i < command->words.count; i++) {
         bool appends;
         Str name = assigned_name(s, command->words.items[i], &appends);
         if (!name.length && !sets_names)
             break;
-        variable_named(s, name.length ? name : word_at(word_text(s, command->words.items[i]), 0))->assignments++;
+        variable_named(s, name.length ? name : word_at(word_text(s, command->words.items[i]), 0))
+            ->assignments++;
     }
 }
 
@@ -299,7 +315,14 @@ static void follow_command(Script *s, ShellCommand *command)
 void read_shell(Ctx *cx, SourceId source, ScriptUnits *units)
 {
     Str text = source_get(&cx->sources, source)->text;
-    Script s = {cx, source, text, units, {{0}, NULL, 0}, mentions(text, "hive beeline hql"), false, LIMIT_HOST_EXPANSION_BYTES};
+    Script s = {cx,
+                source,
+                text,
+                units,
+                {{0}, NULL, 0},
+                mentions(text, "hive beeline hql"),
+                false,
+                LIMIT_HOST_EXPANSION_BYTES};
     if (!s.mentions_hive && !mentions(text, "overwrite"))
         return;
     s.is_mixed = mentions(text, OTHER_ENGINES);
