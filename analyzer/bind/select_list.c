@@ -171,8 +171,7 @@ static OutputColumn name_item(Block *block, const AstSelectItem *item, const Exp
         output.name = cast_column_name(block, item, value);
     } else {
         output.named = false;
-        if (call && call->over &&
-            !ast_equal(cx, &call->over->base, &AST_NEW(cx, AstWindow, call->span)->base))
+        if (call && call->over)
             output.name = name_from(
                 str_format(cx->arena, "%s_window_%u", call->name.text, block->window_count - 1)
                     .data);
