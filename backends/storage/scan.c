@@ -202,7 +202,7 @@ const Zone *zone_for_table(Ctx *cx, const Table *table)
 
 size_t scan_split_count(const Scan *scan)
 {
-    return scan->splits.count;
+    return scan->request.sample_rows && scan->splits.count ? 1 : scan->splits.count;
 }
 
 uint64_t scan_bytes(const Scan *scan)
@@ -216,13 +216,16 @@ struct SplitReader {
     FileRead read;
     const FileFormatOps *format;
     void *state;
-    int64_t rows_before;
+    int64_t rows_before, rows_wanted;
     const char *error;
 };
 
 static void close_file(void *data)
 {
-    close(((const FileRead *)data)->descriptor);
+    FileRead *read = data;
+    if (read->descriptor >= 0)
+        close(read->descriptor);
+    read->descriptor = -1;
 }
 
 static void open_file(SplitReader *reader)
@@ -241,11 +244,9 @@ static void open_file(SplitReader *reader)
         reader->state = reader->format->open_reader(read);
 }
 
-SplitReader *split_open(const Scan *scan, size_t index, Arena *arena)
+static void begin_split(SplitReader *reader, const Split *split, Arena *arena)
 {
-    const Split *split = &scan->splits.items[index];
-    SplitReader *reader = ARENA_NEW(arena, SplitReader);
-    reader->scan = scan;
+    const Scan *scan = reader->scan;
     reader->split = split;
     reader->read = (FileRead){
         .layout = &split->folder->layout,
@@ -260,8 +261,34 @@ SplitReader *split_open(const Scan *scan, size_t index, Arena *arena)
         .offsets = scan->needs_offsets ? ARENA_ARRAY(arena, int64_t, BATCH_ROWS) : NULL,
         .arena = arena,
     };
+    reader->rows_before = 0;
     open_file(reader);
+}
+
+SplitReader *split_open(const Scan *scan, size_t index, Arena *arena)
+{
+    SplitReader *reader = ARENA_NEW(arena, SplitReader);
+    reader->scan = scan;
+    reader->rows_wanted = scan->request.sample_rows ? scan->request.sample_rows : INT64_MAX;
+    begin_split(reader, &scan->splits.items[index], arena);
     return reader;
+}
+
+/* A sample of rows goes on into the next file. */
+static size_t read_stored(SplitReader *reader, Arena *arena, Vector *stored)
+{
+    const Scan *scan = reader->scan;
+    while (!reader->read.error && reader->rows_wanted > 0) {
+        size_t rows = reader->format->read(reader->state, arena, stored);
+        if (rows)
+            return (int64_t)rows < reader->rows_wanted ? rows : (size_t)reader->rows_wanted;
+        if (reader->read.error || !scan->request.sample_rows ||
+            reader->split == &scan->splits.items[scan->splits.count - 1])
+            break;
+        close_file(&reader->read);
+        begin_split(reader, reader->split + 1, reader->read.arena);
+    }
+    return 0;
 }
 
 static Vector row_ids(const SplitReader *reader, Arena *arena, size_t rows)
@@ -308,17 +335,14 @@ bool split_read(SplitReader *reader, Arena *arena, Batch *batch)
     const Table *table = request->table;
     FileRead *read = &reader->read;
     Vector *stored = ARENA_ARRAY(arena, Vector, read->count);
-    int64_t allowed =
-        request->sample_rows ? request->sample_rows - reader->rows_before : BATCH_ROWS;
-    size_t rows =
-        read->error || allowed <= 0 ? 0 : reader->format->read(reader->state, arena, stored);
+    size_t rows = read_stored(reader, arena, stored);
     if (read->error)
         reader->error = str_format(read->arena, "cannot read `%s` of `%s`: %s", read->path,
                                    table->full_name.text, read->error)
                             .data;
     if (!rows || read->error)
         return false;
-    rows = (int64_t)rows > allowed ? (size_t)allowed : rows;
+    reader->rows_wanted -= (int64_t)rows;
     *batch = (Batch){rows, ARENA_ARRAY(arena, Vector, request->column_count)};
     for (uint32_t i = 0; i < request->column_count; i++) {
         uint32_t position = request->positions[i];
@@ -359,7 +383,7 @@ bool scan_each_batch(Ctx *cx, const Scan *scan, bool (*take)(void *data, const B
 {
     Arena *for_split = arena_within(cx), *for_batch = arena_within(cx);
     bool goes_on = true;
-    for (size_t i = 0; i < scan->splits.count && goes_on; i++) {
+    for (size_t i = 0; i < scan_split_count(scan) && goes_on; i++) {
         SplitReader *reader = split_open(scan, i, for_split);
         for (Batch batch; goes_on && split_read(reader, for_batch, &batch); arena_reset(for_batch))
             goes_on = take(data, &batch);

@@ -32,7 +32,7 @@ typedef struct ScanRequest {
     const ScanRange *ranges;
     uint32_t range_count;
     /* TABLESAMPLE: whole files up to a share of the bytes or a number of them, or the first rows of
-     * each file. Zero is no limit. */
+     * the whole scan, which is then one split. Zero is no limit. */
     double sample_percent;
     int64_t sample_bytes, sample_rows;
     const Zone *zone;
