@@ -47,26 +47,19 @@ static bool read_flags(Cli *cli, LintFlags *flags)
                     "report on changed files and on readers of changed tables"),
         {0, "upgrade-from", "2|3", option_set_version, &flags->request.upgrade_from,
          "report what changes on the way to --hive-version"},
-        OPTION_LIST("exclude", "PATTERN", &repository->excludes,
-                    "pass over these files or folders"),
-        OPTION_TEXT("config", "FILE", &repository->config,
-                    "use this in place of the nearest " CONFIG_NAME),
-        OPTION_TEXT("root", "FOLDER", &repository->root, "look for definitions beneath this"),
+        REPOSITORY_OPTIONS(repository),
         {0},
     };
     if (!script_options_read(cli, options, ".", &flags->script))
         return false;
-    repository->inputs = flags->script.inputs;
+    script_options_for_repository(&flags->script, repository);
     repository->keys = &LINT_KEYS;
-    repository->jobs = flags->script.driver.jobs;
-    repository->setup = flags->script.driver.setup;
-    repository->setup.assume_strict = repository->setup.open_world =
-        repository->setup.hide_environment = true;
-    flags->request.upgrade_to = repository->setup.version;
+    repository->setup.assume_strict = true;
+    flags->request.upgrade_to = flags->script.driver.setup.version;
     flags->request.fixes = flags->fix || flags->diff;
     if (flags->request.upgrade_from >= flags->request.upgrade_to)
         return cli_misuse(cli, "--upgrade-from must be older than --hive-version");
-    if (!flags->script.states_version)
+    if (flags->request.upgrade_from) /* the definitions are written for it */
         repository->setup.version = flags->request.upgrade_from;
     return true;
 }
@@ -129,8 +122,6 @@ int command_lint(Cli *cli)
     if (!read_flags(cli, &flags))
         return cli->status;
     Repository repository = {.arena = cli->arena, .options = flags.repository};
-    int status = repository_open(&repository) ? check(&repository, &flags) : STATUS_MISUSE;
-    cli_write(NULL, STR(""), buf_view(&repository.problems));
-    repository_close(&repository);
-    return repository.problems.length ? STATUS_MISUSE : status;
+    return script_close_repository(
+        &repository, repository_open(&repository) ? check(&repository, &flags) : STATUS_MISUSE);
 }

@@ -101,6 +101,23 @@ void script_write_diagnostics(const ScriptFlags *flags, Session *session)
     }
 }
 
+void script_options_for_repository(const ScriptFlags *flags, RepositoryOptions *options)
+{
+    options->inputs = flags->inputs;
+    options->jobs = flags->driver.jobs;
+    options->setup = flags->driver.setup;
+    options->setup.open_world = options->setup.hide_environment = true;
+    if (!flags->states_version)
+        options->setup.version = 0;
+}
+
+int script_close_repository(Repository *repository, int status)
+{
+    cli_write(NULL, STR(""), buf_view(&repository->problems));
+    repository_close(repository);
+    return repository->problems.length ? STATUS_MISUSE : status;
+}
+
 void json_array_item(Buf *out, const json_t *record)
 {
     buf_text(out, ",\n");

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "backends/session/driver.h"
+#include "backends/repository/repository.h"
 #include "cmd/options.h"
 
 typedef struct ScriptFlags {
@@ -26,6 +26,19 @@ int script_run(ScriptFlags *flags);
 
 /* Writes the statement's diagnostics to session->err: under -S, only its errors. */
 void script_write_diagnostics(const ScriptFlags *flags, Session *session);
+
+/* For a subcommand that reads a repository: rows for its own table of options, and what follows
+ * script_options_read. Such a subcommand knows nothing of the environment, and leaves unknown
+ * tables open. */
+#define REPOSITORY_OPTIONS(options)                                                                \
+    OPTION_LIST("exclude", "PATTERN", &(options)->excludes, "pass over these files or folders"),   \
+        OPTION_TEXT("config", "FILE", &(options)->config,                                          \
+                    "use this in place of the nearest " CONFIG_NAME),                              \
+        OPTION_TEXT("root", "FOLDER", &(options)->root, "look for definitions beneath this")
+void script_options_for_repository(const ScriptFlags *flags, RepositoryOptions *options);
+/* Prints the repository's problems, closes it, and returns the exit status: the given one, if it
+ * had none. */
+int script_close_repository(Repository *repository, int status);
 
 /* For --format json, which is one array of records: the listener calls json_array_item, the driver
  * writes through json_array_write, and json_array_end follows the run. `begun` starts as false. */

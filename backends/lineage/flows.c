@@ -15,6 +15,7 @@ typedef struct {
     ColumnMap traces;
     Map named_origins; /* the id for each path that no scan has an id for */
     ColSetBuilder read;
+    Map tables; /* that are read, by full name */
 } Tracer;
 
 Str column_path(Arena *arena, ColumnPath path)
@@ -128,8 +129,15 @@ static void trace_set_operation(Tracer *tracer, const PlanSetOperation *set)
     }
 }
 
+static void note_table(Tracer *tracer, const Table *table)
+{
+    if (table)
+        map_put_name(tracer->cx->arena, &tracer->tables, table->full_name, table);
+}
+
 static void trace_reference(Tracer *tracer, const PlanReference *reference)
 {
+    note_table(tracer, reference->shared->view);
     for (uint32_t i = 0; i < reference->columns.count; i++)
         set_trace(tracer, reference->columns.items[i],
                   trace_of_column(tracer, reference->sources.items[i]));
@@ -164,6 +172,8 @@ static void trace_node(Tracer *tracer, const Plan *plan)
         trace_reference(tracer, plan_as_reference(plan));
         break;
     case PLAN_SCAN:
+        note_table(tracer, plan_as_scan(plan)->table);
+        break;
     case PLAN_VALUES:
     case PLAN_FILTER:
     case PLAN_JOIN:
@@ -272,11 +282,66 @@ ColumnFlows outcome_flows(Ctx *cx, const Outcome *outcome, ViewTreatment views)
     return flows;
 }
 
-ColumnPaths statement_columns_read(Ctx *cx, const Statement *statement)
+static void note_outputs_read(Tracer *tracer, OutputColumns columns)
+{
+    VEC_FOREACH (column, columns)
+        colset_add_all(tracer->cx->arena, &tracer->read,
+                       trace_of_column(tracer, column->id).origins);
+}
+
+static StatementFlows finish_flows(Tracer *tracer, ColumnFlows flows)
+{
+    Ctx *cx = tracer->cx;
+    StatementFlows all = {flows, .columns_read = paths_of(cx, colset_finish(&tracer->read))};
+    VEC_FOREACH (entry, tracer->tables.entries) {
+        const Table *table = entry->value;
+        vec_push(cx->arena, &all.tables, table);
+        vec_push(cx->arena, &all.tables_read, (ColumnPath){.table = table->full_name});
+    }
+    return all;
+}
+
+StatementFlows statement_flows(Ctx *cx, const Outcome *outcome, const Statement *statement)
 {
     Tracer tracer = trace_statement(cx, statement, STOP_AT_VIEWS);
     VEC_FOREACH (sink, statement->sinks)
-        VEC_FOREACH (column, sink->columns)
-            colset_add_all(cx->arena, &tracer.read, trace_of_column(&tracer, column->id).origins);
-    return paths_of(cx, colset_finish(&tracer.read));
+        note_outputs_read(&tracer, sink->columns);
+    return finish_flows(&tracer, outcome_flows(cx, outcome, STOP_AT_VIEWS));
+}
+
+typedef struct {
+    Tracer tracer;
+    Map seen;
+} ViewTracer;
+
+/* The CTEs and views that a view's plan refers to come first. */
+static WalkAction trace_referenced(void *data, const Plan *plan)
+{
+    ViewTracer *view = data;
+    Ctx *cx = view->tracer.cx;
+    const PlanReference *reference = plan->kind == PLAN_REFERENCE ? plan_as_reference(plan) : NULL;
+    Str key =
+        reference ? (Str){(const char *)&reference->shared, sizeof reference->shared} : (Str){0};
+    if (!reference || map_get(&view->seen, key))
+        return WALK_CONTINUE;
+    map_put(cx->arena, &view->seen, key, reference);
+    if (reference->shared->view) {
+        stop_at_view(&view->tracer, reference->shared);
+    } else {
+        plan_walk(cx, reference->shared->plan, trace_referenced, view);
+        trace_plan(&view->tracer, reference->shared->plan);
+    }
+    return WALK_CONTINUE;
+}
+
+StatementFlows view_flows(Ctx *cx, const SharedPlan *view)
+{
+    ViewTracer tracing = {.tracer = {.cx = cx, .views = STOP_AT_VIEWS}};
+    plan_walk(cx, view->plan, trace_referenced, &tracing);
+    trace_plan(&tracing.tracer, view->plan);
+    note_outputs_read(&tracing.tracer, view->outputs);
+    ColumnFlows flows = {0};
+    VEC_FOREACH (column, view->outputs)
+        add_flow(&tracing.tracer, &flows, view->view, column->name, column->id);
+    return finish_flows(&tracing.tracer, flows);
 }

@@ -22,9 +22,18 @@ typedef enum { STOP_AT_VIEWS, THROUGH_VIEWS } ViewTreatment;
 /* For inserts, updates, CREATE TABLE AS and views. Results and directories have no flows. */
 ColumnFlows outcome_flows(Ctx *cx, const Outcome *outcome, ViewTreatment views);
 
-/* Every column that the statement reads at all, in a filter or a join too. Views are not entered.
- */
-ColumnPaths statement_columns_read(Ctx *cx, const Statement *statement);
+/* What one statement or view writes and reads. Views are not entered. */
+typedef struct StatementFlows {
+    ColumnFlows flows;
+    Tables tables;
+    ColumnPaths tables_read;  /* the same, as paths without a column */
+    ColumnPaths columns_read; /* at all: in a filter or a join too */
+} StatementFlows;
+
+/* `statement` is the outcome's bound one, or its view's query. */
+StatementFlows statement_flows(Ctx *cx, const Outcome *outcome, const Statement *statement);
+/* Of a view among the statement's shared plans. */
+StatementFlows view_flows(Ctx *cx, const SharedPlan *view);
 
 /* "database.table.column" */
 Str column_path(Arena *arena, ColumnPath path);

@@ -126,8 +126,11 @@ bool repository_open(Repository *r)
 {
     r->problems = buf_new(r->arena);
     discover_files(r);
-    VEC_FOREACH (file, r->files)
-        (*file)->setup = setup_for(r, *file);
+    VEC_FOREACH (file, r->files) {
+        RepoSetup *setup = (*file)->setup = setup_for(r, *file);
+        if ((*file)->is_selected && !r->problems.length)
+            buf_str(&r->problems, setup->trouble);
+    }
     if (r->problems.length)
         return false;
 

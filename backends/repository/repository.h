@@ -31,6 +31,7 @@ typedef struct RepoSetup {
     const char *encoding;
     bool is_all_hive;      /* dialect = hive */
     Driver *by_version[3]; /* their first sessions */
+    Str trouble;           /* in opening them; it counts only if a selected file needs them */
     void *client;          /* for the command's own reading of the entries */
 } RepoSetup;
 

@@ -111,9 +111,8 @@ static void open_drivers(Repository *r, RepoSetup *setup, DriverSetup start)
         shown = i;
     }
     if (!is_good)
-        buf_str(&r->problems, messages[shown].length
-                                  ? buf_view(&messages[shown])
-                                  : STR("hqlc: a first file ends the session\n"));
+        setup->trouble = messages[shown].length ? buf_view(&messages[shown])
+                                                : STR("hqlc: a first file ends the session\n");
 }
 
 RepoSetup *setup_for(Repository *r, const RepoFile *file)
@@ -138,7 +137,6 @@ RepoSetup *setup_for(Repository *r, const RepoFile *file)
     setup->stated_version = start.version;
     setup->encoding = start.encoding;
     setup->is_all_hive = str_equal(config_value(setup->entries, "dialect"), STR("hive"));
-    if (!r->problems.length)
-        open_drivers(r, setup, start);
+    open_drivers(r, setup, start);
     return setup;
 }
