@@ -60,7 +60,8 @@ ALWAYS_INLINE int64_t remainder_of(int64_t a, int64_t b)
 INLINE_KERNEL(divide_integers)
 {
     int64_t a = args[0].integer, b = args[1].integer;
-    return b == 0 ? NULL_VALUE : value_integer(b == -1 ? -a : a / b);
+    return b == 0 ? eval_fail(site->eval, "`DIV` cannot divide by zero")
+                  : value_integer(b == -1 ? -a : a / b);
 }
 BATCH(divide_integers, PARTIAL, INTEGER, 2, INTEGER)
 

@@ -136,6 +136,22 @@ static bool extreme_rule(Resolver *r)
     return returns(r, type_element(arg_type(r, 0)));
 }
 
+/* As Java prints it. */
+static void print_element(Buf *out, const Type *type, Value value)
+{
+    if (value.is_null || (type->kind != TYPE_ARRAY && type->kind != TYPE_STRUCT)) {
+        (value.is_null || type->kind == TYPE_DECIMAL ? value_print_json : value_print)(out, type,
+                                                                                       value, NULL);
+        return;
+    }
+    buf_char(out, '[');
+    for (size_t i = 0; i < value.list.count; i++) {
+        buf_text(out, i ? ", " : "");
+        print_element(out, value_item_type(type, value.list, i), value.list.items[i]);
+    }
+    buf_char(out, ']');
+}
+
 KERNEL(join)
 {
     if (args[0].is_null || !args[0].list.count || args[1].is_null)
@@ -147,8 +163,8 @@ KERNEL(join)
         if (item.is_null && filler.is_null)
             continue;
         buf_str(&out, written++ ? args[1].string : STR(""));
-        value_print(&out, item.is_null ? T_STRING : element_type(site),
-                    item.is_null ? filler : item, NULL);
+        print_element(&out, item.is_null ? T_STRING : element_type(site),
+                      item.is_null ? filler : item);
     }
     return buffer_value(&out);
 }

@@ -40,10 +40,10 @@ bool date_argument(CallSite *site, uint32_t index, Value value, int64_t *days)
            (scan_done(&s) || *s.at == ' ' || !site_has(site, BEHAVIOUR_DATE_ENDS_AT_SPACE));
 }
 
-/* Up to Hive 2, a timestamp's seconds count from 1970 in UTC, and not on the wall clock. */
 static Int128 epoch_nanos(Eval *eval, const Type *from, Value value)
 {
-    bool local = from->kind == TYPE_TIMESTAMP && eval->version & BEHAVIOUR_SQL_DATETIMES;
+    bool local =
+        from->kind == TYPE_TIMESTAMP && eval->version & BEHAVIOUR_TIMESTAMP_NUMBERS_USE_ZONE;
     return local ? zone_to_instant(eval_zone(eval), value.wide) : value.wide;
 }
 
@@ -106,7 +106,9 @@ static Value to_real(Eval *eval, const Type *from, const Type *to, Value value)
         real = decimal_to_double(decimal_of(from, value));
     else if (from->kind == TYPE_TIMESTAMP)
         real = (double)timestamp_seconds(epoch_nanos(eval, from, value)) +
-               (double)floor_modulo(value.wide, NANOS_PER_SECOND) / 1e9;
+               (eval->version & BEHAVIOUR_TIMESTAMP_REALS_ARE_WHOLE
+                    ? 0
+                    : (double)floor_modulo(value.wide, NANOS_PER_SECOND) / 1e9);
     else
         return type_is_text(from) ? value_parse(to, value.string, NULL) : NULL_VALUE;
     return value_real(to->kind == TYPE_FLOAT ? (float)real : real);
@@ -123,6 +125,12 @@ static Value to_decimal(Eval *eval, const Type *from, const Type *to, Value valu
     if (from->kind == TYPE_DATE)
         return eval_fail(eval, "a date cannot be converted to a decimal");
     Decimal number;
+    if (from->kind == TYPE_TIMESTAMP) {
+        Int128 nanos =
+            eval->version & BEHAVIOUR_SQL_DATETIMES ? epoch_nanos(eval, from, value) : value.wide;
+        value = value_real(decimal_to_double((Decimal){nanos, 9}));
+        from = T_DOUBLE;
+    }
     Value real = to_real(eval, from, T_DOUBLE, value);
     if (real.is_null || !decimal_from_real(real.real, from->kind == TYPE_FLOAT, &number))
         return NULL_VALUE;

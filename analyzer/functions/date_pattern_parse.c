@@ -60,9 +60,10 @@ static bool read_zone_name(Reading *reading)
     static const struct {
         char name[5];
         int hours;
-    } abbreviations[] = {{"PST", -8}, {"PDT", -7}, {"MST", -7}, {"MDT", -6},
-                         {"CST", -6}, {"CDT", -5}, {"EST", -5}, {"EDT", -4},
-                         {"BST", 1},  {"CET", 1},  {"CEST", 2}, {"EEST", 3}};
+    } abbreviations[] = {{"PST", -8}, {"PDT", -7}, {"MST", -7}, {"MDT", -6},  {"CST", -6},
+                         {"CDT", -5}, {"EST", -5}, {"EDT", -4}, {"ICT", 7},   {"SGT", 8},
+                         {"HKT", 8},  {"KST", 9},  {"MSK", 3},  {"AEST", 10}, {"BST", 1},
+                         {"CET", 1},  {"CEST", 2}, {"EEST", 3}};
     Scanner *s = &reading->text;
     Str name = {s->at, 0};
     int32_t offset;
@@ -70,6 +71,10 @@ static bool read_zone_name(Reading *reading)
         s->at++;
     zone_offset_scan(s, &offset);
     name.length = (size_t)(s->at - name.data);
+    Buf own = buf_new(reading->scratch);
+    zone_print_display_name(&own, reading->style.zone, 0, false);
+    if (str_equal_nocase(name, buf_view(&own)) && reading->style.modern)
+        return true;
     for (size_t i = 0; i < COUNT_OF(abbreviations); i++)
         if (str_equal_nocase(name, str_from(abbreviations[i].name)))
             return record(reading, 'Z', (int64_t)abbreviations[i].hours * 3600);
@@ -132,7 +137,8 @@ static bool read_modern_number(Reading *reading, const DateField *field, int res
     bool extended = signed_year && field->count >= 4 && scan_char(s, '+'),
          negative = signed_year && scan_char(s, '-');
     Scanner ahead = *s;
-    int available = (int)MIN(scan_digits(&ahead).length, 18);
+    size_t digits = scan_digits(&ahead).length;
+    int available = (int)MIN(digits, 18);
     bool fixed = letter == 'S' || (field->count >= 2 && !extended && !(year && field->count == 3) &&
                                    !(letter == 'D' && field->count == 2));
     int64_t number;

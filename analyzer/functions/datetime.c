@@ -188,6 +188,15 @@ KERNEL(truncate_date)
     return NULL_VALUE;
 }
 
+/* A NULL count of digits is 0. */
+KERNEL(truncate_number)
+{
+    bool counted = site->call->count > 1 && !args[1].is_null;
+    return args[0].is_null
+               ? NULL_VALUE
+               : round_number(site, (Value[]){args[0], counted ? args[1] : value_integer(0)});
+}
+
 static bool truncate_rule(Resolver *r)
 {
     const Type *type = arg_type(r, 0);
@@ -201,7 +210,8 @@ static bool truncate_rule(Resolver *r)
     if (r->count == 2 && !type_is_integer(arg_type(r, 1)))
         return refuse(r, r->args[1].constant ? DIAG_WRONG_ARGUMENTS : DIAG_ARGUMENT_TYPE, 1,
                       "the number of digits for `trunc` must be an integer");
-    r->call->scalar = round_number;
+    r->call->scalar = truncate_number;
+    r->call->strict = false;
     r->call->variant = ROUND_DOWN;
     if (type->kind != TYPE_DECIMAL)
         return returns(r, type);

@@ -195,7 +195,7 @@ typedef struct BoundCall {
     uint32_t count;
     bool strict; /* NULL if any argument is NULL */
     /* Of IN and BETWEEN: no one type does for all, so the caller should compare the first argument
-     * with each other one by itself. */
+     * with each other one by itself. The call cannot be run. */
     bool pairwise;
     ScalarKernel scalar;
     BatchKernel batch;

@@ -63,13 +63,21 @@ static Value mask_date(const CallSite *site, const int64_t *options, int64_t day
                                       options[DAY] == KEEP ? date.day : options[DAY]));
 }
 
+/* A char's padding is masked too. */
+static Str padded_text(const CallSite *site, Value value)
+{
+    Buf text = result_buffer(site);
+    value_print(&text, site->call->params[0], value, NULL);
+    return buf_view(&text);
+}
+
 KERNEL(mask)
 {
     const Type *type = site->call->type;
     if (args[0].is_null)
         return NULL_VALUE;
     if (type_is_text(type))
-        return mask_text(site, site->call->data, args[0].string);
+        return mask_text(site, site->call->data, padded_text(site, args[0]));
     if (type_is_integer(type))
         return mask_integer(site->call, site->call->data, args[0].integer);
     return type->kind == TYPE_DATE ? mask_date(site, site->call->data, args[0].integer)
@@ -127,7 +135,7 @@ KERNEL(mask_hash)
     int algorithm = site_has(site, BEHAVIOUR_MASK_HASH_IS_MD5)                   ? DIGEST_MD5
                     : setting_is(&settings, SETTING_HIVE_MASKING_ALGO, "sha512") ? 512
                                                                                  : 256;
-    return digest_of(site->eval->arena, algorithm, args[0].string);
+    return digest_of(site->eval->arena, algorithm, padded_text(site, args[0]));
 }
 
 #define MASKS "? <- primitive [any..."

@@ -140,6 +140,9 @@ static bool convert(CallSite *site, Buf *out, const Specifier *specifier, const 
                                                                                       : "false");
     else if (value.is_null)
         buf_text(out, "null");
+    else if (conversion == 's' && type->kind == TYPE_BINARY)
+        for (size_t i = 0; i < value.string.length; i++)
+            buf_format(out, i ? " %02x" : "%02x", (unsigned char)value.string.data[i]);
     else if (conversion == 's')
         value_print(out, type, value,
                     type->kind == TYPE_TIMESTAMP_LOCAL ? eval_zone(site->eval) : NULL);

@@ -187,7 +187,7 @@ const BoundCall *function_resolve(Ctx *cx, const CallRequest *request)
         return NULL;
     if (function->rule && !r.opaque && !function->rule(&r))
         return NULL;
-    if (r.opaque || function->flags & FUNCTION_NOT_RUNNABLE)
+    if (r.opaque || r.call->pairwise || function->flags & FUNCTION_NOT_RUNNABLE)
         make_unrunnable(r.call);
     return r.call;
 }

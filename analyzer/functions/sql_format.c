@@ -112,7 +112,7 @@ static bool take_token(Arena *arena, Scanner *s, Token *token)
         {"iyy", ISO_YEAR, 3, false},
         {"iy", ISO_YEAR, 2, false},
         {"iw", ISO_WEEK, 2, false},
-        {"id", ISO_WEEKDAY, 1, false},
+        {"id", ISO_WEEKDAY, 2, false},
         {"i", ISO_YEAR, 1, false},
         {"tzh", ZONE_HOUR, 2, false},
         {"tzm", ZONE_MINUTE, 2, false},

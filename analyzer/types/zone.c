@@ -199,6 +199,35 @@ int32_t zone_offset(const Zone *zone, Int128 instant)
     return zone ? period_at(zone, instant)->offset : 0;
 }
 
+/* ICU abbreviates only American names, and gives the others as offsets. Most are the initials of
+ * the full name. */
+static void print_abbreviation(Buf *out, const char *full)
+{
+    static const char *const irregular[][2] = {{"Central European Standard", "CET"},
+                                               {"Eastern European Standard", "EET"},
+                                               {"Western European Standard", "WET"},
+                                               {"West Africa Standard", "WAT"},
+                                               {"Moscow Standard", "MSK"},
+                                               {"Indochina", "ICT"},
+                                               {"Singapore", "SGT"},
+                                               {"Hong Kong Standard", "HKT"},
+                                               {"Taipei Standard", "CST"},
+                                               {"Pakistan Standard", "PKT"},
+                                               {"Western Indonesia", "WIB"},
+                                               {"Malaysia", "MYT"},
+                                               {"Brasilia Standard", "BRT"},
+                                               {"Argentina Standard", "ART"}};
+    for (size_t i = 0; i < COUNT_OF(irregular); i++) {
+        if (str_starts_with(str_from(full), str_from(irregular[i][0]))) {
+            buf_text(out, irregular[i][1]);
+            return;
+        }
+    }
+    for (const char *at = full; *at; at++)
+        if (at == full || at[-1] == ' ')
+            buf_char(out, *at);
+}
+
 void zone_print_display_name(Buf *out, const Zone *zone, Int128 instant, bool full)
 {
     if (str_equal(zone_name(zone), STR("UTC"))) {
@@ -209,7 +238,12 @@ void zone_print_display_name(Buf *out, const Zone *zone, Int128 instant, bool fu
     memcpy(&named, zone, offsetof(Zone, periods));
     if (!zone->display_names[0][0][0])
         load_named(&named, zone_name(zone), true);
-    buf_text(out, named.display_names[period_at(zone, instant)->daylight][full]);
+    bool daylight = period_at(zone, instant)->daylight;
+    const char *brief = named.display_names[daylight][0], *whole = named.display_names[daylight][1];
+    if (!full && strpbrk(brief, "+-") && strchr(whole, ' '))
+        print_abbreviation(out, whole);
+    else
+        buf_text(out, full ? whole : brief);
 }
 
 Int128 zone_to_instant(const Zone *zone, Int128 local)
