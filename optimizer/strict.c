@@ -25,6 +25,9 @@ static bool is_filtered(const Optimizer *optimizer, const PlanScan *scan)
     const Expr *filter = partitions->filter;
     if (filter && (!colset_is_empty(filter->columns) || filter->has_opaque))
         return true;
+    if (partitions->predicate && expr_is_call(partitions->predicate, FN_AND) &&
+        !ctx_has(cx, BEHAVIOUR_FINDS_MENTION_IN_CONJUNCTION))
+        return false;
     return partitions->predicate && !checks_partitions_in_cbo(optimizer) &&
            mentions_partitions(cx, partitions->predicate, scan_partition_columns(cx, scan));
 }

@@ -6,6 +6,8 @@ target_link_libraries(unit_tests PRIVATE hqlc_cmd PkgConfig::criterion)
 target_compile_definitions(unit_tests PRIVATE HQLC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_test(NAME unit COMMAND unit_tests)
 
+add_executable(random_queries support/random_queries.c)
+
 add_executable(run_cases support/run_cases.c)
 target_link_libraries(run_cases PRIVATE hqlc_ast)
 file(GLOB_RECURSE cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cases/*.test)

@@ -64,6 +64,10 @@ static bool rejects(const Nulls *nulls, const Expr *predicate)
         return false;
     if (expr_is_call(predicate, FN_AND))
         return count_args(nulls, predicate, rejects) > 0;
+    bool is_compound = expr_is_call(predicate, FN_OR) || expr_is_call(predicate, FN_BETWEEN);
+    if (is_compound && !nulls->knows_functions &&
+        !ctx_has(nulls->cx, BEHAVIOUR_SEES_NULL_REJECTION_IN_OR))
+        return false;
     if (expr_is_call(predicate, FN_OR))
         return count_args(nulls, predicate, rejects) == predicate->arg_count;
     if (expr_is_call(predicate, FN_IS_NOT_NULL) || expr_is_call(predicate, FN_IS_TRUE) ||

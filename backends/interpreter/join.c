@@ -229,7 +229,8 @@ static const KeyFilter *filters_for_streamed(Ctx *cx, const Join *join, Exprs ke
     while (key && key->kind == EXPR_CAST && type_is_integer(key->type) &&
            type_is_integer(key->args[0]->type) && key->args[0]->type->kind < key->type->kind)
         key = key->args[0];
-    if (!join->table.present || join->streamed_rows == KEEP_UNMATCHED || key->kind != EXPR_COLUMN)
+    if (!join->table.present || !join->table.rows.rows || join->streamed_rows == KEEP_UNMATCHED ||
+        key->kind != EXPR_COLUMN)
         return inherited;
     return arena_copy(cx->arena, &(KeyFilter){inherited, key->column, &join->table},
                       sizeof(KeyFilter));
@@ -252,7 +253,7 @@ static void prepare_keys(Ctx *cx, Join *join, JoinKeys keys, Exprs sides[2])
 static bool stream(Run *run, Join *join, const Operator *streamed, Demand demand)
 {
     size_t held_count = join->table.rows.rows;
-    if ((held_count || join->streamed_rows == KEEP_UNMATCHED) && !produce(run, streamed, demand))
+    if (!produce(run, streamed, demand))
         return false;
     return !join->held_matches || run_source(run, (held_count + BATCH_ROWS - 1) / BATCH_ROWS,
                                              (double)held_count, push_held_rows, join, &join->base);

@@ -139,6 +139,7 @@ static bool push_key_filtered(Stage *stage, Lane *lane, const Batch *batch)
     }
     if (selection.count == batch->rows)
         return stage_pass(stage, lane, batch);
+    lane->join_rows += selection.count;
     Batch out =
         selection.count ? batch_gather(scratch, batch, filtering->types, selection) : (Batch){0};
     return stage_pass(stage, lane, &out);

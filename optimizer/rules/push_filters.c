@@ -202,8 +202,11 @@ static const Plan *push_with_filter(Optimizer *optimizer, const PlanFilter *filt
         add_all(cx, &varying, moving);
         moving = (Exprs){0};
     }
+    Optimizer beneath = *optimizer;
+    if (stops)
+        beneath.enabled &= ~((uint64_t)1 << RULE_SIMPLIFY_OUTER_JOINS);
     const Plan *input =
-        push_down(optimizer, plan_input(&filter->base), simplify_conjuncts(cx, moving), facts);
+        push_down(&beneath, plan_input(&filter->base), simplify_conjuncts(cx, moving), facts);
     if (varying.count && input->kind == PLAN_FILTER) {
         Exprs merged = expr_conjuncts(cx, plan_as_filter(input)->predicate);
         add_all(cx, &merged, varying);

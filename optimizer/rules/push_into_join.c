@@ -161,7 +161,10 @@ static void push_sides(Pushing *pushing, bool is_first_visit)
 {
     infer(pushing, 0, pushing->condition);
     infer(pushing, 1, pushing->condition);
-    infer(pushing, 1, pushing->sides[1].predicates);
+    /* Hive learns only from what has reached the other side and can be seen there. */
+    if (!is_first_visit || !checks_partitions_in_cbo(pushing->optimizer) ||
+        !strict_check_is_on(pushing->cx, STRICT_NO_PARTITION_FILTER))
+        infer(pushing, 1, pushing->sides[1].predicates);
     push_side(pushing, 0, is_first_visit);
     infer(pushing, 0, pushing->sides[0].facts);
     push_side(pushing, 1, is_first_visit);

@@ -222,6 +222,21 @@ bool note_constant_column(Ctx *cx, const Expr *predicate, ColumnMap *constants)
     return true;
 }
 
+/* a AND (a OR b)  =>  a */
+static Exprs without_absorbed(Ctx *cx, const ExprSet *conjuncts)
+{
+    Exprs kept = {0};
+    VEC_FOREACH (conjunct, conjuncts->list) {
+        bool is_absorbed = false;
+        for (uint32_t i = 0; expr_is_call(*conjunct, FN_OR) && i < (*conjunct)->arg_count; i++)
+            is_absorbed |=
+                !(*conjunct)->varies && expr_set_find(cx, conjuncts, (*conjunct)->args[i]) >= 0;
+        if (!is_absorbed)
+            vec_push(cx->arena, &kept, *conjunct);
+    }
+    return kept;
+}
+
 /* `x IS NOT NULL` adds nothing to a comparison of x. */
 static Exprs without_implied_null_tests(Ctx *cx, Exprs conjuncts)
 {
@@ -267,7 +282,7 @@ Exprs simplify_conjuncts(Ctx *cx, Exprs conjuncts)
     }
     if (conjuncts_are_false(kept.list) || ranges_contradict(cx, kept.list))
         return expr_conjuncts(cx, expr_boolean(cx, false, conjuncts.items[0]->span));
-    return without_implied_null_tests(cx, kept.list);
+    return without_implied_null_tests(cx, without_absorbed(cx, &kept));
 }
 
 bool conjuncts_are_false(Exprs conjuncts)
