@@ -42,3 +42,9 @@
 #define LIMIT_PICTURE_NODES 3000
 /* Nesting of JSON given to a function. A deeper document counts as malformed, as in Hive. */
 #define LIMIT_JSON_DEPTH 1000
+
+/* Nesting of a Thrift message. */
+#define LIMIT_THRIFT_DEPTH 64
+/* A page or block of a binary file once expanded, and the values in one page or batch of rows. */
+#define LIMIT_BLOCK_BYTES (1U << 30)
+#define LIMIT_BLOCK_VALUES (1U << 26)
