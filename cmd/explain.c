@@ -1,4 +1,5 @@
 /* hqlc explain: what Hive will read, shuffle and join. */
+#include "backends/explain/page.h"
 #include "backends/explain/picture.h"
 #include "backends/explain/plan_record.h"
 #include "backends/explain/statement.h"
@@ -6,7 +7,7 @@
 #include "backends/session/record.h"
 #include "cmd/script_options.h"
 
-enum { FORMAT_TREE, FORMAT_HIVE, FORMAT_DOT, FORMAT_SVG, FORMAT_PNG, FORMAT_JSON, FORMAT_JSONL };
+enum { FORMAT_TREE, FORMAT_HIVE, FORMAT_HTML, FORMAT_DOT, FORMAT_SVG, FORMAT_PNG, FORMAT_JSON, FORMAT_JSONL };
 enum { STAGE_LOGICAL, STAGE_OPTIMIZED, STAGE_PHYSICAL };
 
 typedef struct Explain {
@@ -64,6 +65,17 @@ static void write_graph(Explain *explain, Session *session, const Outcome *outco
     }
 }
 
+static void write_section(Explain *explain, Session *session, const Outcome *outcome)
+{
+    Ctx *cx = &session->cx;
+    if (!outcome->optimized && outcome->ok)
+        return;
+    if (!explain->pictures++)
+        page_begin(&session->out);
+    PlanView view = outcome->optimized ? view_of(explain, cx, outcome) : (PlanView){0};
+    page_add(cx, &session->out, outcome->span, outcome->optimized ? &view : NULL, explain->pictures);
+}
+
 static void write_plan(Explain *explain, Session *session, const Outcome *outcome)
 {
     Ctx *cx = &session->cx;
@@ -92,7 +104,9 @@ static void print_statement(void *data, Session *session, const Outcome *outcome
         return;
     }
     /* A plan that only strict mode refuses is still worth seeing. */
-    if (!session->is_preparing && (outcome->optimized || (outcome->ok && outcome->explain)))
+    if (explain->format == FORMAT_HTML)
+        write_section(explain, session, outcome);
+    else if (!session->is_preparing && (outcome->optimized || (outcome->ok && outcome->explain)))
         write_plan(explain, session, outcome);
     script_write_diagnostics(&explain->flags, session);
 }
@@ -122,7 +136,7 @@ int command_explain(Cli *cli)
     Explain explain = {.stage = STAGE_PHYSICAL};
     OptimizerOptions optimizer = {0};
     const Option options[] = {
-        OPTION_CHOICE("format", "tree|hive|dot|svg|png|json|jsonl", &explain.format,
+        OPTION_CHOICE("format", "tree|hive|html|dot|svg|png|json|jsonl", &explain.format,
                       "what to print (default: tree)"),
         OPTION_CHOICE("stage", "logical|optimized|physical", &explain.stage,
                       "which plan (default: physical)"),
@@ -132,7 +146,7 @@ int command_explain(Cli *cli)
     };
     if (!script_options_read(cli, options, "-", &explain.flags))
         return cli->status;
-    bool is_picture = explain.format == FORMAT_SVG || explain.format == FORMAT_PNG;
+    bool is_picture = explain.format == FORMAT_HTML || explain.format == FORMAT_SVG || explain.format == FORMAT_PNG;
     if (explain.format == FORMAT_HIVE && explain.stage != STAGE_PHYSICAL)
         cli_misuse(cli, "--format hive shows the physical plan only");
     if (explain.format == FORMAT_PNG && explain.flags.out_is_terminal)
@@ -152,6 +166,8 @@ int command_explain(Cli *cli)
     int status = script_run(&explain.flags);
     if (explain.format == FORMAT_JSON)
         json_array_end(explain.json_begun);
+    if (explain.format == FORMAT_HTML && explain.pictures)
+        cli_write(NULL, STR(PAGE_END), STR(""));
     if (is_picture && !explain.pictures && status == STATUS_CLEAN)
         cli_misuse(cli, "there is no query to draw");
     return status != STATUS_CLEAN ? status : explain.failed ? STATUS_FINDINGS : cli->status;

@@ -113,7 +113,7 @@ void script_options_for_repository(const ScriptFlags *flags, RepositoryOptions *
 
 int script_close_repository(Repository *repository, int status)
 {
-    cli_write(NULL, STR(""), buf_view(&repository->problems));
+    cli_write(NULL, STR(""), (Str){repository->problems.data, repository->problems.length});
     repository_close(repository);
     return repository->problems.length ? STATUS_MISUSE : status;
 }

@@ -66,9 +66,9 @@ bool report_failure(const Parser *failed);
 
 /* If the failure is at one of the patterns of foreign.def, the guesses or the others, reports it.
  */
-bool report_known_pattern(const Parser *failed, bool guess);
+bool report_known_pattern(const Parser *p, bool guess);
 /* Reports a TOKEN_INVALID. */
-void report_invalid_token(const Parser *failed, const Token *token);
+void report_invalid_token(const Parser *p, const Token *token);
 
 static inline Str parser_text(const Parser *p, Span span)
 {

@@ -81,7 +81,7 @@ static uint32_t add_node(Painter *painter, const ViewNode *node)
     uint32_t index = painter->graph.nodes.count;
     vec_push(cx->arena, &painter->graph.nodes,
              (GraphNode){buf_view(&label), FILLS[node->role], node->is_costliest ? "#d0342c" : NULL,
-                         node->op && node->op->vertex ? node->op->vertex->number : 0});
+                         node->op && node->op->vertex ? node->op->vertex->number : 0, NULL});
     VEC_FOREACH (child, node->children) {
         GraphEdge edge = edge_from(cx, *child);
         edge.from = add_node(painter, (*child)->role == ROLE_EXCHANGE ? (*child)->children.items[0]

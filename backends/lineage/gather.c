@@ -235,10 +235,8 @@ static void gather_file(void *data, RepoFile *file, size_t index, RepoWorker *wo
     const Gathering *gathering = data;
     if (!file->is_selected || !file->text.data || repository_dialect(file, &worker->scratch))
         return;
-    HiveVersions stated = file->setup->stated_version;
-    FileLineage best = gather_on(gathering, file, stated ? stated : HIVE_DEFAULT, &worker->lasting);
-    for (HiveVersions version = stated ? 0 : HIVE_DEFAULT >> 1; version && best.failures;
-         version >>= 1) {
+    FileLineage best = {.failures = UINT32_MAX};
+    for (HiveVersions version = 0; best.failures && (version = repository_next_version(file, version));) {
         FileLineage other = gather_on(gathering, file, version, &worker->lasting);
         best = other.failures < best.failures ? other : best;
     }

@@ -139,13 +139,13 @@ static void write_json(Buf *out, const LintResult *result, LintFormat format)
     buf_char(out, '\n');
 }
 
-static void write_escaped(Buf *out, const char *text, const char *special, const char *format)
+static void write_escaped(Buf *out, const char *text, const char *special)
 {
     Buf visible = buf_new(out->arena);
     terminal_write(&visible, str_from(text), false);
     for (const char *c = buf_view(&visible).data; *c; c++) {
         if (strchr(special, *c))
-            buf_format(out, format, *c);
+            buf_format(out, "%%%02X", *c);
         else
             buf_char(out, *c);
     }
@@ -157,19 +157,19 @@ static void write_github(Buf *out, const LintFinding *item)
     const Location *place = &finding->place;
     buf_format(out, "::%s file=",
                finding->severity == SEVERITY_NOTE ? "notice" : severity_name(finding->severity));
-    write_escaped(out, item->file->relative, "%:,", "%%%02X");
+    write_escaped(out, item->file->relative, "%:,");
     buf_format(out, ",line=%u,endLine=%u", place->line, place->end_line);
     if (place->line == place->end_line) /* columns are allowed only then */
         buf_format(out, ",col=%u,endColumn=%u", place->column, place->end_column);
     buf_format(out, ",title=hqlc %s::", finding->rule);
-    write_escaped(out, full_message(out->arena, finding), "%", "%%%02X");
+    write_escaped(out, full_message(out->arena, finding), "%");
     buf_char(out, '\n');
 }
 
 static void write_xml(Buf *out, const char *before, const char *text)
 {
     buf_text(out, before);
-    write_escaped(out, text, "<>&\"'", "&#%d;");
+    markup_write(out, str_from(text), false);
 }
 
 /* A suite for each file, and a test for each finding; a note is a skipped test. */

@@ -34,7 +34,7 @@ static uint32_t visible(uint32_t c)
         return 0x2400 + c;
     bool is_hidden =
         (c >= 0x7F && c < 0xA0) || (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-    return is_hidden ? REPLACEMENT_CHARACTER : c;
+    return is_hidden || c == 0xFFFE || c == 0xFFFF ? REPLACEMENT_CHARACTER : c;
 }
 
 void terminal_write(Buf *out, Str text, bool keep_layout)
@@ -63,6 +63,22 @@ size_t display_width(Str text)
     if (unicode)
         freelocale(unicode);
     return total;
+}
+
+void markup_write(Buf *out, Str text, bool keep_layout)
+{
+    size_t done = 0;
+    for (size_t at = 0; at < text.length; at++) {
+        char c = text.data[at];
+        bool is_line_end = keep_layout && c == '\r' && (at + 1 == text.length || text.data[at + 1] == '\n');
+        if (!is_line_end && c != '<' && c != '>' && c != '&' && c != '"' && c != '\'')
+            continue;
+        terminal_write(out, str_slice(text, done, at), keep_layout);
+        if (!is_line_end)
+            buf_format(out, "&#%d;", c);
+        done = at + 1;
+    }
+    terminal_write(out, str_slice(text, done, text.length), keep_layout);
 }
 
 /* Appends a part of a line, and returns the columns that it takes. */

@@ -100,6 +100,7 @@ static Agraph_t *build(const Drawing *drawing)
         drawing->nodes[i] =
             agnode(node->cluster ? drawing->clusters[node->cluster - 1] : root, name, true);
         set(drawing->nodes[i], "label", drawing->node_labels[i]);
+        set(drawing->nodes[i], "href", node->link);
         set(drawing->nodes[i], "fillcolor", node->fill);
         set(drawing->nodes[i], "color", node->border);
         set(drawing->nodes[i], "penwidth", node->border ? "2.5" : NULL);

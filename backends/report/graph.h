@@ -15,6 +15,7 @@ typedef struct GraphNode {
     Str label;
     const char *fill, *border;
     uint32_t cluster; /* an index into `clusters`, plus one; or zero */
+    const char *link; /* in SVG; NULL for none */
 } GraphNode;
 
 typedef struct GraphEdge {

@@ -238,11 +238,8 @@ void define_from(RepoFile *file, RepoWorker *worker)
 {
     if (!may_define(file->text) || repository_dialect(file, &worker->scratch))
         return;
-    HiveVersions stated = file->setup->stated_version;
-    Replay best =
-        replay_file(file, file->text, stated ? stated : HIVE_DEFAULT, &worker->lasting, false);
-    for (HiveVersions version = stated ? 0 : HIVE_DEFAULT >> 1; version && best.failures;
-         version >>= 1) {
+    Replay best = {.failures = UINT32_MAX};
+    for (HiveVersions version = 0; best.failures && (version = repository_next_version(file, version));) {
         Replay replay = replay_file(file, file->text, version, &worker->lasting, false);
         best = replay.failures < best.failures ? replay : best;
     }

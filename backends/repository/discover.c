@@ -222,6 +222,7 @@ static void walk(Repository *r, RepoFolder *folder, Str shown, bool selects)
     if (folder->is_walked && !selects)
         return;
     folder->is_walked = true;
+    folder->shown = selects ? shown : folder->shown;
     Entries entries = list_folder(r, folder, shown, selects);
     VEC_FOREACH (entry, entries) {
         if (is_ignored(folder, entry->path, entry->is_folder) ||
@@ -249,7 +250,7 @@ static void add_stream(Repository *r, const DriverInput *input)
     bool is_input = strcmp(input->path, "-") == 0;
     RepoFile *file =
         add_file(r, folder_at(r, r->working_folder), (Str){0}, is_input ? "<stdin>" : input->path);
-    file->is_selected = file->is_named = true;
+    r->names_files = file->is_selected = file->is_named = true;
     file->text = input->text;
     if (!file->text.data)
         file->error = is_input ? file_read_descriptor(r->arena, STDIN_FILENO, &file->text)
@@ -300,15 +301,14 @@ static bool settle_root(Repository *r)
         repository_problem(r, "the working folder: %s", strerror(errno));
         return false;
     }
+    r->first_input = is_stream(options->inputs.items) ? r->working_folder : canonical(r, options->inputs.items->path);
     if (options->root) {
         r->root = canonical(r, options->root);
         if (!is_folder(r->root))
             repository_problem(r, "%s: %s", options->root,
                                strerror(r->root.data ? ENOTDIR : errno));
     } else {
-        Str first = is_stream(options->inputs.items) ? r->working_folder
-                                                     : canonical(r, options->inputs.items->path);
-        r->root = first.data ? find_root(r, first) : first;
+        r->root = r->first_input.data ? find_root(r, r->first_input) : r->first_input;
     }
     if (options->config) {
         Str real = canonical(r, options->config);
@@ -327,9 +327,7 @@ void discover_files(Repository *r)
     if (r->root.data) {
         walk(r, folder_at(r, r->root), path_from(r->working_folder, r->root), false);
     } else {
-        Str first = is_stream(r->options.inputs.items)
-                        ? r->working_folder
-                        : canonical(r, r->options.inputs.items->path);
+        Str first = r->first_input;
         r->root = !first.data        ? r->working_folder
                   : is_folder(first) ? first
                                      : str_copy(r->arena, parent_of(first));
@@ -338,6 +336,24 @@ void discover_files(Repository *r)
                 (*file)->relative = (*file)->real + r->root.length;
     }
     r->root_config = folder_at(r, r->root)->config;
+}
+
+RepoFile *discover_former_file(Repository *r, Str real)
+{
+    RepoFolder *folder = folder_at(r, parent_of(real));
+    if (is_excluded(r, folder, real, false) || strstr(real.data + r->root.length - 1, "/."))
+        return NULL;
+    const RepoFolder *walked = folder;
+    while (walked && !walked->shown.data)
+        walked = walked->parent;
+    Str shown = walked ? str_format(r->arena, "%s%s", walked->shown.data, real.data + walked->path.length) : path_from(r->working_folder, real);
+    RepoFile *file = add_file(r, folder, real, shown.data);
+    file->is_selected = walked;
+    return file;
+}
+
+void sort_files(Repository *r)
+{
     if (r->files.count)
         qsort(r->files.items, r->files.count, sizeof *r->files.items, compare_paths);
 }

@@ -17,11 +17,15 @@ typedef struct RepoFolder {
     StrVec ignored;       /* the lines of its .gitignore */
     const Config *config; /* the nearest */
     bool is_walked;
+    Str shown; /* if it is among the inputs, or beneath one */
     Map definitions[DEFINED_KIND_COUNT]; /* in it and beneath it */
 } RepoFolder;
 
 /* Finds the root, and fills `files`. */
-void discover_files(Repository *repository);
+void discover_files(Repository *r);
+/* Adds a file that is no longer there, as the walk would have; or returns NULL. */
+RepoFile *discover_former_file(Repository *r, Str real);
+void sort_files(Repository *r);
 
 /* The setup for a file, made on first use. */
 RepoSetup *setup_for(Repository *repository, const RepoFile *file);
@@ -35,3 +39,5 @@ void define_names_in(RepoFile *file, Str text, Map *names);
 
 /* Marks the files that differ from the revision, and fills `changed_tables`. */
 void find_changes(Repository *repository);
+/* Gives the files that differ the text that they had at the revision. */
+void go_back_to_revision(Repository *r);

@@ -109,7 +109,9 @@ static void load(void *data, RepoFile *file, size_t index, RepoWorker *worker)
 {
     (void)data;
     (void)index;
-    if (file->real)
+    if (file->has_text_of_revision && !file->text.data)
+        return;
+    if (file->real && !file->has_text_of_revision)
         file->error = file_read(&worker->scratch, file->real, &file->text);
     if (!file->error && file->setup->encoding) {
         file->text = encoding_convert(&worker->scratch, file->text, file->setup->encoding, "UTF-8");
@@ -126,6 +128,9 @@ bool repository_open(Repository *r)
 {
     r->problems = buf_new(r->arena);
     discover_files(r);
+    if (r->options.at_revision && !r->problems.length)
+        go_back_to_revision(r);
+    sort_files(r);
     VEC_FOREACH (file, r->files) {
         RepoSetup *setup = (*file)->setup = setup_for(r, *file);
         if ((*file)->is_selected && !r->problems.length)
@@ -148,7 +153,7 @@ bool repository_open(Repository *r)
     repository_each(r, load, NULL);
     define_together(r);
 
-    bool has_found = r->names_files || r->problems.length;
+    bool has_found = r->names_files || r->options.at_revision || r->problems.length;
     VEC_FOREACH (file, r->files)
         has_found |= (*file)->is_selected && (*file)->text.data;
     if (!has_found)
@@ -169,6 +174,13 @@ void repository_close(Repository *repository)
         arena_release(&repository->workers[i].lasting);
         arena_release(&repository->workers[i].scratch);
     }
+}
+
+HiveVersions repository_next_version(const RepoFile *file, HiveVersions tried)
+{
+    if (file->setup->stated_version)
+        return tried ? 0 : file->setup->stated_version;
+    return tried ? tried >> 1 : HIVE_DEFAULT;
 }
 
 bool repository_open_session(RepoFile *file, HiveVersions version, const SessionConfig *config,

@@ -21,6 +21,7 @@ typedef struct RepositoryOptions {
     DriverSetup
         setup; /* the flags, which win over the configuration; no version means none is stated */
     const char *changed_since; /* a git revision, or NULL */
+    const char *at_revision; /* likewise: read the scripts as they were then */
     unsigned jobs;             /* 0: one for each core */
 } RepositoryOptions;
 
@@ -50,7 +51,7 @@ typedef struct RepoFile {
     bool is_named;       /* on the command line, by itself */
     bool is_affected;    /* it changed since the revision, or has been seen to read what did */
 
-    bool knows_dialect;
+    bool knows_dialect, has_text_of_revision;
     int error;
     struct RepoDefinitions *definitions;
 } RepoFile;
@@ -73,6 +74,7 @@ typedef struct Repository {
     bool names_files; /* an input is a file, even if it is excluded */
     Buf problems;     /* lines for standard error; any makes the run a misuse */
 
+    Str first_input; /* canonical */
     Str working_folder;
     Map folders, setups_by_key, files_by_path, changed_tables;
     const Config *named_config;
@@ -97,6 +99,9 @@ const char *repository_configured_path(Repository *repository, const char *key);
 bool repository_may_be_foreign(const RepoFile *file);
 /* The engine that the file is for, or NULL for Hive. Worked out on first use. */
 const char *repository_dialect(RepoFile *file, Arena *scratch);
+
+/* The versions to try a file on, one after another from 0 to 0: the stated one, or else all, newest first. */
+HiveVersions repository_next_version(const RepoFile *file, HiveVersions tried);
 
 /* Opens a session in which the file's own definitions win, then those of the nearest folder. It
  * must be closed with session_close, even after false, which means that memory ran out. */
