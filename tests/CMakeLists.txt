@@ -14,6 +14,13 @@ file(GLOB_RECURSE cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} c
 foreach(case ${cases})
     add_test(NAME ${case} COMMAND run_cases ${CMAKE_CURRENT_SOURCE_DIR}/${case})
     set_tests_properties(${case} PROPERTIES TIMEOUT 600)
+    if(HQLC_SANITIZE) # for a program that a case builds against libhqlc
+        set_tests_properties(${case} PROPERTIES ENVIRONMENT HQLC_CFLAGS=-fsanitize=address,undefined)
+    endif()
 endforeach()
+
+# Not run: it is here to be compiled with the project's warnings.
+add_library(library_example OBJECT library/example.c)
+target_include_directories(library_example PRIVATE ${PROJECT_SOURCE_DIR}/backends/api)
 target_compile_definitions(run_cases PRIVATE HQLC_BINARY_DIR="${PROJECT_BINARY_DIR}"
                                              HQLC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
