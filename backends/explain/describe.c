@@ -166,7 +166,7 @@ static const char *describe_join(Describer *describer, const PlanJoin *join, con
         [STRATEGY_SHUFFLE] = "Shuffle join",
         [STRATEGY_MAP] = "Map join",
         [STRATEGY_BUCKET_MAP] = "Bucket map join",
-        [STRATEGY_SORT_MERGE_BUCKET] = "Sorted bucket join",
+        [STRATEGY_SORT_MERGE_BUCKET] = "Sorted merge join",
     };
     if (op && op->join.reason)
         node->note = str_format(describer->cx->arena, "not a map join: %s", op->join.reason);

@@ -251,7 +251,7 @@ void hive_write_operators(HiveWriter *writer, const Operator *last)
 {
     ctx_check_depth(writer->cx);
     VEC_FOREACH (input, last->inputs)
-        if ((*input)->vertex == last->vertex)
+        if ((*input)->vertex == last->vertex && !(*input)->same_input_as)
             hive_write_operators(writer, *input);
     if (last->kind == OPERATOR_STEP)
         write_step(writer, last);

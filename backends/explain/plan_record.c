@@ -69,8 +69,10 @@ static void add_lineage(Ctx *cx, json_t *record, const Outcome *outcome)
 
 static void add_edges(Ctx *cx, json_t *record, const Physical *physical)
 {
+    json_object_set_new(record, "jobs", json_integer(physical->jobs.count));
     json_t *edges = add_array(record, "edges");
-    VEC_FOREACH (edge, physical->edges) {
+    for (uint32_t i = 0; physical->engine != ENGINE_MR && i < physical->edges.count; i++) {
+        const Edge *edge = &physical->edges.items[i];
         json_t *entry = add_object(edges);
         add_text(cx, entry, "from", str_from(edge->from->name));
         add_text(cx, entry, "to", str_from(edge->to->name));

@@ -38,6 +38,17 @@ static void write_number(TreeWriter *writer, void (*print)(Buf *out, double numb
     buf_str(writer->out, buf_view(&writer->number));
 }
 
+static void write_vertex(Buf *out, const Vertex *vertex)
+{
+    buf_text(out, vertex->name);
+    if (vertex->tasks > 1) {
+        buf_text(out, " ×");
+        print_count(out, vertex->tasks);
+    }
+    if (vertex->job)
+        buf_format(out, " of job %u", vertex->job->number);
+}
+
 static void write_aside(TreeWriter *writer, const ViewNode *node)
 {
     Buf *out = writer->out;
@@ -50,9 +61,9 @@ static void write_aside(TreeWriter *writer, const ViewNode *node)
     }
     if (vertex && node->role == ROLE_EXCHANGE) {
         buf_text(out, "  ");
-        buf_text(out, vertex->name);
+        write_vertex(out, vertex);
         buf_text(out, " → ");
-        buf_text(out, vertex->next->name);
+        write_vertex(out, node->op->consumer);
     }
     paint(writer, PLAIN);
     if (node->is_costliest) {
@@ -107,23 +118,54 @@ static void write_chain(TreeWriter *writer, const ViewNode *node, const char *br
     writer->indent.length = indent;
 }
 
+static void write_header(const TreeWriter *writer, const Physical *physical)
+{
+    static const char *const ENGINES[] = {
+        [ENGINE_TEZ] = "Tez", [ENGINE_MR] = "MapReduce", [ENGINE_SPARK] = "Spark"};
+    Buf *out = writer->out;
+    bool counts_jobs = physical->engine == ENGINE_MR;
+    uint32_t count = counts_jobs ? physical->jobs.count : physical->vertices.count;
+    paint(writer, DIM);
+    buf_text(out,
+             physical->has_run ? "   rows    bytes   actual       ms  " : "   rows    bytes  ");
+    if (physical->is_fetch_only)
+        buf_text(out, "fetch only: no job runs");
+    else
+        buf_format(out, "%s, %u %s", ENGINES[physical->engine], count,
+                   count == 1    ? (counts_jobs ? "job" : "vertex")
+                   : counts_jobs ? "jobs"
+                                 : "vertices");
+    paint(writer, PLAIN);
+    buf_char(out, '\n');
+}
+
+static void write_footer(const TreeWriter *writer, const Physical *physical)
+{
+    Buf *out = writer->out;
+    paint(writer, DIM);
+    VEC_FOREACH (vertex, physical->vertices)
+        if ((*vertex)->purpose)
+            buf_format(out, "%s %s\n", (*vertex)->name, (*vertex)->purpose);
+    VEC_FOREACH (job, physical->jobs)
+        if ((*job)->purpose)
+            buf_format(out, "job %u is %s\n", (*job)->number, (*job)->purpose);
+    VEC_FOREACH (note, physical->notes) {
+        terminal_write(out, *note, false);
+        buf_char(out, '\n');
+    }
+    paint(writer, PLAIN);
+}
+
 void view_write_tree(Ctx *cx, Buf *out, const PlanView *view, bool color)
 {
     TreeWriter writer = {cx, out, buf_new(cx->arena), buf_new(cx->arena), color};
-    if (view->physical) {
-        paint(&writer, DIM);
-        buf_text(out, "   rows    bytes  ");
-        if (view->physical->is_fetch_only)
-            buf_text(out, "fetch only: no job runs");
-        else
-            buf_format(out, "%u %s", view->physical->vertices.count,
-                       view->physical->vertices.count == 1 ? "vertex" : "vertices");
-        paint(&writer, PLAIN);
-        buf_char(out, '\n');
-    }
+    if (view->physical)
+        write_header(&writer, view->physical);
     VEC_FOREACH (root, view->roots) {
         if (root != view->roots.items)
             buf_char(out, '\n');
         write_chain(&writer, *root, "", "");
     }
+    if (view->physical)
+        write_footer(&writer, view->physical);
 }

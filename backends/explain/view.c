@@ -59,6 +59,29 @@ PlanView view_of_statement(Ctx *cx, const Statement *statement)
 }
 
 static ViewNode *view_of_operator(Describer *describer, const Physical *physical,
+                                  const Operator *op);
+
+/* The input is described all the same, since that gives its columns their names. */
+static ViewNode *view_of_repeat(Describer *describer, const Physical *physical,
+                                const Operator *exchange)
+{
+    ViewNode *node = view_of_operator(describer, physical, exchange->inputs.items[0]);
+    *node = (ViewNode){.role = ROLE_SOURCE,
+                       .title = "Same rows as",
+                       .detail = str_from(exchange->vertex->name),
+                       .note = STR("shared work"),
+                       .span = node->span,
+                       .op = exchange->inputs.items[0]};
+    return node;
+}
+
+static void add_note(Ctx *cx, ViewNode *node, const char *note)
+{
+    node->note = node->note.data ? str_format(cx->arena, "%.*s; %s", STR_ARG(node->note), note)
+                                 : str_from(note);
+}
+
+static ViewNode *view_of_operator(Describer *describer, const Physical *physical,
                                   const Operator *op)
 {
     Ctx *cx = describer->cx;
@@ -66,8 +89,16 @@ static ViewNode *view_of_operator(Describer *describer, const Physical *physical
     ViewNode *node = NEW(cx, ViewNode);
     node->op = op;
     node->is_costliest = op == physical->costliest && !physical->is_fetch_only;
-    VEC_FOREACH (input, op->inputs)
-        vec_push(cx->arena, &node->children, view_of_operator(describer, physical, *input));
+    /* The side of a map join that streams comes first, so that a chain of joins reads downwards. */
+    bool is_swapped = op->kind == OPERATOR_STEP && op->plan->kind == PLAN_JOIN &&
+                      op->inputs.items[0]->kind == OPERATOR_EXCHANGE &&
+                      op->inputs.items[1]->kind != OPERATOR_EXCHANGE &&
+                      plan_as_join(op->plan)->kind == JOIN_INNER;
+    for (uint32_t i = 0; i < op->inputs.count; i++)
+        vec_push(cx->arena, &node->children,
+                 op->same_input_as ? view_of_repeat(describer, physical, op)
+                                   : view_of_operator(describer, physical,
+                                                      op->inputs.items[is_swapped ? 1 - i : i]));
     if (op->kind == OPERATOR_EXCHANGE) {
         describe_exchange(describer, op, node);
         node->span = node->children.items[0]->span;
@@ -79,6 +110,11 @@ static ViewNode *view_of_operator(Describer *describer, const Physical *physical
         node->children.items[0]->is_costliest |= node->is_costliest;
         return node->children.items[0];
     }
+    const Vertex *other = op->shares_scan_with ? op->shares_scan_with->vertex : NULL;
+    if (other && other != op->vertex)
+        add_note(cx, node, str_format(cx->arena, "one read with %s", other->name).data);
+    if (op->note)
+        add_note(cx, node, op->note);
     return node;
 }
 
@@ -90,34 +126,4 @@ PlanView view_of_physical(Ctx *cx, const Physical *physical)
     VEC_FOREACH (root, physical->roots)
         vec_push(cx->arena, &view.roots, view_of_operator(&describer, physical, *root));
     return view;
-}
-
-/* Three significant digits at most, and the index of the unit. */
-static unsigned print_scaled(Buf *out, double number)
-{
-    enum { LARGEST_UNIT = 6 };
-    unsigned unit = 0;
-    for (; number >= 999.5 && unit < LARGEST_UNIT; unit++)
-        number /= 1000;
-    int64_t tenths = (int64_t)((number < 1e15 ? number : 1e15) * 10 + 0.5);
-    if (!unit || tenths >= 1000) {
-        buf_int(out, (tenths + 4) / 10);
-        return unit;
-    }
-    buf_int(out, tenths / 10);
-    buf_char(out, '.');
-    buf_int(out, tenths % 10);
-    return unit;
-}
-
-void print_count(Buf *out, double count)
-{
-    static const char *const UNITS[] = {"", "K", "M", "G", "T", "P", "E"};
-    buf_text(out, UNITS[print_scaled(out, count)]);
-}
-
-void print_bytes(Buf *out, double bytes)
-{
-    static const char *const UNITS[] = {" B", " KB", " MB", " GB", " TB", " PB", " EB"};
-    buf_text(out, UNITS[print_scaled(out, bytes)]);
 }

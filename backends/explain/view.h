@@ -25,9 +25,5 @@ typedef struct PlanView {
 PlanView view_of_statement(Ctx *cx, const Statement *statement);
 PlanView view_of_physical(Ctx *cx, const Physical *physical);
 
-/* "950", "12.3K", "4.5M"; "950 B", "12.3 KB". */
-void print_count(Buf *out, double count);
-void print_bytes(Buf *out, double bytes);
-
 /* Adds a line for each node. */
 void view_write_tree(Ctx *cx, Buf *out, const PlanView *view, bool color);

@@ -1,102 +1,155 @@
-/* Map join or shuffle join, by Hive's rules: the small side must be one whose rows need not be
- * preserved, and its hash table must fit, with those of the map joins just before it, in
- * hive.auto.convert.join.noconditionaltask.size. */
+/* A join's strategy, in Hive's order of preference: a bucket map join, a map join, a merge of
+ * sorted buckets, and last a shuffle of both sides. */
 #include "optimizer/physical/planner.h"
 
-/* What a row costs in a hash table beyond its bytes. */
-enum { HASH_ENTRY_BYTES = 8 };
+typedef struct {
+    Planner *planner;
+    const PlanJoin *plan;
+    Operator *inputs[2];
+    Exprs keys[2];
+    Operator shape; /* its `join` is the step's */
+} Joining;
 
-static bool can_be_held(JoinKind kind, uint32_t side)
+static void exchange_side(Joining *joining, uint32_t side, EdgeKind kind)
 {
-    return side == 1 ? !join_pads_left(kind) : kind == JOIN_INNER || kind == JOIN_RIGHT;
+    Exprs keys = joining->keys[side];
+    joining->inputs[side] = new_exchange(joining->planner, joining->inputs[side], kind, keys,
+                                         ascending_keys(joining->planner->cx, keys));
 }
 
-static double table_bytes(const Operator *input)
+static bool spreads_product(const Joining *joining)
 {
-    return input->bytes + input->rows * HASH_ENTRY_BYTES;
+    return !joining->keys[0].count &&
+           (joining->plan->kind == JOIN_INNER || joining->plan->kind == JOIN_SEMI) &&
+           joining->planner->engine == ENGINE_TEZ &&
+           setting_bool(joining->planner->cx, SETTING_HIVE_TEZ_CARTESIAN_PRODUCT_ENABLED);
 }
 
-/* The hash tables that the task which streams this operator holds already. */
-static double held_bytes(const Operator *op)
+static uint32_t buckets_for_map_join(const Joining *joining, uint32_t streamed)
 {
-    double bytes = 0;
-    while (op->kind == OPERATOR_STEP && op->inputs.count) {
-        bool is_map_join = op->plan->kind == PLAN_JOIN && op->join.strategy != STRATEGY_SHUFFLE;
-        bytes += is_map_join ? op->join.hash_table_bytes : 0;
-        op = op->inputs.items[is_map_join ? 1 - op->join.build : 0];
+    Planner *planner = joining->planner;
+    SettingId allows = planner->engine == ENGINE_TEZ ? SETTING_HIVE_CONVERT_JOIN_BUCKET_MAPJOIN_TEZ
+                                                     : SETTING_HIVE_OPTIMIZE_BUCKETMAPJOIN;
+    if (!joining->keys[0].count || !setting_bool(planner->cx, allows))
+        return 1;
+    Bucketing big = bucketing_on(planner, joining->inputs[streamed], joining->keys[streamed]);
+    if (planner->engine == ENGINE_TEZ)
+        return big.count ? big.count : 1;
+    Bucketing small =
+        bucketing_on(planner, joining->inputs[1 - streamed], joining->keys[1 - streamed]);
+    return big.count && small.count &&
+                   (big.count % small.count == 0 || small.count % big.count == 0)
+               ? big.count
+               : 1;
+}
+
+static bool try_map_join(Joining *joining)
+{
+    Planner *planner = joining->planner;
+    Ctx *cx = planner->cx;
+    JoinKind kind = joining->plan->kind;
+    uint32_t smaller = joining->shape.join.smaller;
+    uint32_t buckets =
+        buckets_for_map_join(joining, can_be_held(kind, smaller) ? 1 - smaller : smaller);
+    MapJoinChoice choice = choose_map_join(planner, kind, joining->inputs, smaller, buckets);
+    if (!choice.obstacle && spreads_product(joining) &&
+        joining->inputs[choice.build]->rows >
+            (double)setting_int(cx, SETTING_HIVE_XPROD_MAPJOIN_SMALL_TABLE_ROWS))
+        choice.obstacle =
+            "a cross product is broadcast only up to hive.xprod.mapjoin.small.table.rows";
+    joining->shape.note = hint_note(planner, joining->inputs, &choice);
+    joining->shape.join.build = choice.build;
+    joining->shape.join.hash_table_bytes = choice.bytes / buckets;
+    joining->shape.join.conditional_jobs = choice.conditional_jobs;
+    joining->shape.join.reason = choice.obstacle;
+    if (choice.obstacle)
+        return false;
+    joining->shape.join.strategy = buckets > 1 ? STRATEGY_BUCKET_MAP : STRATEGY_MAP;
+    exchange_side(joining, choice.build, buckets > 1 ? EDGE_BUCKET : EDGE_BROADCAST);
+    return true;
+}
+
+static bool try_sorted_merge(Joining *joining)
+{
+    Planner *planner = joining->planner;
+    Ctx *cx = planner->cx;
+    if (!joining->keys[0].count || !planner->predicts_hive ||
+        !setting_bool(cx, SETTING_HIVE_AUTO_CONVERT_SORTMERGE_JOIN) ||
+        joining->plan->kind == JOIN_FULL)
+        return false;
+    Bucketing left = bucketing_on(planner, joining->inputs[0], joining->keys[0]),
+              right = bucketing_on(planner, joining->inputs[1], joining->keys[1]);
+    bool has_buckets =
+        left.is_sorted && left.is_exact && right.is_sorted && right.is_exact &&
+        table_bucketing_version(left.scan->table) == table_bucketing_version(right.scan->table) &&
+        (planner->engine == ENGINE_TEZ || left.count % right.count == 0 ||
+         right.count % left.count == 0);
+    bool has_groups = planner->engine == ENGINE_TEZ &&
+                      is_grouped_by(planner, joining->inputs[0], joining->keys[0]) &&
+                      is_grouped_by(planner, joining->inputs[1], joining->keys[1]);
+    if (has_groups)
+        joining->shape.note = "no shuffle: both sides were just grouped by the keys";
+    if (has_buckets || has_groups) {
+        joining->shape.join.strategy = STRATEGY_SORT_MERGE_BUCKET;
+        joining->shape.join.reason = NULL;
+        joining->shape.join.conditional_jobs = 0;
     }
-    return bytes;
+    return has_buckets || has_groups;
 }
 
-static const char *megabytes(Ctx *cx, double bytes)
+static void shuffle_both(Joining *joining)
 {
-    return str_format(cx->arena, bytes < 1e7 ? "%.1f MB" : "%.0f MB", bytes / 1e6).data;
-}
-
-/* NULL if it can be a map join. */
-static const char *map_join_obstacle(Ctx *cx, const PlanJoin *join, Operator *const *inputs,
-                                     uint32_t build)
-{
-    if (!setting_bool(cx, SETTING_HIVE_AUTO_CONVERT_JOIN))
-        return "hive.auto.convert.join is false";
-    if (!can_be_held(join->kind, build))
-        return "a full join preserves both sides";
-    if (inputs[build]->assumed && table_bytes(inputs[build]) > 1e4)
-        return "no statistics say that a side is small";
-    double limit = (double)setting_int(cx, SETTING_HIVE_AUTO_CONVERT_JOIN_NOCONDITIONALTASK_SIZE);
-    double own = table_bytes(inputs[build]), held = held_bytes(inputs[1 - build]);
-    if (own + held <= limit)
-        return NULL;
-    return str_format(cx->arena,
-                      "%s would be held in memory, and "
-                      "hive.auto.convert.join.noconditionaltask.size is %s",
-                      megabytes(cx, own > limit ? own : own + held), megabytes(cx, limit))
-        .data;
-}
-
-static Exprs side_keys(Ctx *cx, JoinKeys keys, uint32_t side)
-{
-    Exprs values = {0};
-    VEC_FOREACH (key, keys)
-        vec_push(cx->arena, &values, side ? key->right : key->left);
-    return values;
+    Planner *planner = joining->planner;
+    Ctx *cx = planner->cx;
+    EdgeKind kind = joining->keys[0].count     ? EDGE_SHUFFLE
+                    : spreads_product(joining) ? EDGE_CROSS
+                                               : EDGE_GATHER;
+    bool merges = planner->predicts_hive && (!setting_exists(cx, SETTING_HIVE_MERGE_NWAY_JOINS) ||
+                                             setting_bool(cx, SETTING_HIVE_MERGE_NWAY_JOINS));
+    for (uint32_t side = 0; side < 2; side++) {
+        if (merges && is_joined_on(planner, joining->inputs[side], joining->keys[side])) {
+            joining->shape.note =
+                "one multi-way join with the join beneath, which has the same keys";
+            merges = false;
+        } else {
+            exchange_side(joining, side, kind);
+        }
+    }
+    if (kind != EDGE_SHUFFLE || !planner->predicts_hive)
+        return;
+    bool is_skew_join =
+        setting_bool(cx, SETTING_HIVE_OPTIMIZE_SKEWJOIN) && joining->plan->kind == JOIN_INNER;
+    if (is_skew_join && planner->engine != ENGINE_TEZ) {
+        joining->shape.note =
+            "skew join: keys with more than hive.skewjoin.key rows are set aside for a map join";
+        joining->shape.join.conditional_jobs++;
+    } else if (is_skew_join) {
+        joining->shape.note = "hive.optimize.skewjoin does nothing on Tez";
+    }
 }
 
 Operator *lower_join(Planner *planner, const PlanJoin *join, ColSet wanted, ColSet needed)
 {
     Ctx *cx = planner->cx;
-    Operator *inputs[2];
-    for (uint32_t side = 0; side < 2; side++)
-        inputs[side] = lower(planner, join->base.inputs[side], needed);
-    Exprs residual = {0};
-    JoinKeys keys = join_keys(cx, join, &residual);
-    uint32_t smaller = table_bytes(inputs[1]) <= table_bytes(inputs[0]), build = smaller;
-    if (!can_be_held(join->kind, build) && can_be_held(join->kind, 1 - build))
-        build = 1 - build;
-    const char *obstacle = map_join_obstacle(cx, join, inputs, build);
-    double bytes = table_bytes(inputs[build]);
-
-    bool spreads_product = !keys.count && join->kind == JOIN_INNER &&
-                           setting_bool(cx, SETTING_HIVE_TEZ_CARTESIAN_PRODUCT_ENABLED);
+    Joining joining = {.planner = planner, .plan = join};
+    JoinKeys keys = joining.shape.join.keys = join_keys(cx, join, &joining.shape.join.residual);
     for (uint32_t side = 0; side < 2; side++) {
-        Exprs values = side_keys(cx, keys, side);
-        EdgeKind kind = !obstacle         ? EDGE_BROADCAST
-                        : keys.count      ? EDGE_SHUFFLE
-                        : spreads_product ? EDGE_CROSS
-                                          : EDGE_GATHER;
-        if (obstacle || side == build)
-            inputs[side] =
-                new_exchange(planner, inputs[side], kind, values, ascending_keys(cx, values));
+        joining.inputs[side] = lower(planner, join->base.inputs[side], needed);
+        VEC_FOREACH (key, keys)
+            vec_push(cx->arena, &joining.keys[side], side ? key->right : key->left);
     }
-    Operator *step = new_step(planner, &join->base, PHASE_WHOLE, wanted, inputs, 2);
-    step->join.strategy = obstacle ? STRATEGY_SHUFFLE : STRATEGY_MAP;
-    step->join.keys = keys;
-    step->join.residual = residual;
-    step->join.build = build;
-    step->join.smaller = smaller;
-    step->join.hash_table_bytes = bytes;
-    step->join.reason = obstacle;
+    joining.shape.join.smaller =
+        hash_table_bytes(joining.inputs[1]) <= hash_table_bytes(joining.inputs[0]);
+    bool prefers_buckets = planner->engine != ENGINE_TEZ && try_sorted_merge(&joining);
+    if (!prefers_buckets && !try_map_join(&joining) && !try_sorted_merge(&joining))
+        shuffle_both(&joining);
+
+    Operator *step = new_step(planner, &join->base, PHASE_WHOLE, wanted, joining.inputs, 2);
+    step->join = joining.shape.join;
+    step->note = joining.shape.note;
     if (!keys.count)
-        step->cost += inputs[0]->rows * inputs[1]->rows;
+        step->cost += joining.inputs[0]->rows * joining.inputs[1]->rows;
+    if (planner->predicts_hive && planner->engine == ENGINE_TEZ)
+        plan_run_time_pruning(planner, step);
     return step;
 }

@@ -8,6 +8,16 @@
 /* Handling a row costs as much as reading this many bytes. */
 #define ROW_WEIGHT 4.0
 
+Operator *with_note(Ctx *cx, Operator *op, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *note = str_vformat(cx->arena, format, arguments).data;
+    va_end(arguments);
+    op->note = op->note ? str_format(cx->arena, "%s; %s", op->note, note).data : note;
+    return op;
+}
+
 void set_rows(Ctx *cx, Operator *op, double rows)
 {
     op->rows = rows;
@@ -87,6 +97,15 @@ static Operator *lower_window(Planner *planner, const PlanWindow *window, ColSet
 
 static Operator *lower_sort(Planner *planner, const PlanSort *sort, ColSet wanted, Operator *input)
 {
+    Operator *earlier = reusable_shuffle(planner, input,
+                                         sort->keys.count ? sort_values(planner->cx, sort->keys)
+                                                          : sort->distribute_by,
+                                         sort->global);
+    if (earlier) {
+        earlier->exchange.to_one_reducer |= sort->global;
+        return with_note(planner->cx, step_over(planner, &sort->base, PHASE_WHOLE, wanted, input),
+                         "no shuffle: the one before has the same keys");
+    }
     Operator *exchange = new_exchange(planner, input, sort->keys.count ? EDGE_SHUFFLE : EDGE_GATHER,
                                       sort->distribute_by, sort->keys);
     exchange->exchange.to_one_reducer = sort->global;

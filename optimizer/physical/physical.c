@@ -23,8 +23,8 @@ static void sum_costs(Ctx *cx, Physical *physical, const Operator *op)
     physical->cost += op->cost;
     if (!physical->costliest || op->cost > physical->costliest->cost)
         physical->costliest = op;
-    VEC_FOREACH (input, op->inputs)
-        sum_costs(cx, physical, *input);
+    for (uint32_t i = 0; !op->same_input_as && i < op->inputs.count; i++)
+        sum_costs(cx, physical, op->inputs.items[i]);
 }
 
 typedef struct {
@@ -57,18 +57,88 @@ static void plan_shared(Planner *planner, const Statement *statement)
                  NULL, *shared);
 }
 
+Engine engine_of(const Ctx *cx)
+{
+    if (setting_is(cx, SETTING_HIVE_EXECUTION_ENGINE, "mr"))
+        return ENGINE_MR;
+    return setting_is(cx, SETTING_HIVE_EXECUTION_ENGINE, "spark") ? ENGINE_SPARK : ENGINE_TEZ;
+}
+
+typedef struct {
+    Ctx *cx;
+    double bytes, files;
+} Input;
+
+static WalkAction add_input(void *data, const Plan *plan)
+{
+    Input *input = data;
+    const PlanScan *scan = plan_as_scan(plan);
+    if (scan) {
+        input->bytes += estimate_scan_bytes(input->cx, scan);
+        input->files += scan->partitions               ? scan->partitions->known.count
+                        : scan->table->stats.files > 0 ? (double)scan->table->stats.files
+                                                       : 1;
+    }
+    return WALK_CONTINUE;
+}
+
+static void note_how_jobs_run(Ctx *cx, Physical *physical)
+{
+    Input input = {.cx = cx};
+    statement_walk(cx, physical->statement, add_input, &input);
+    bool is_small =
+        input.bytes <= (double)setting_int(cx, SETTING_HIVE_EXEC_MODE_LOCAL_AUTO_INPUTBYTES_MAX) &&
+        input.files <= (double)setting_int(cx, SETTING_HIVE_EXEC_MODE_LOCAL_AUTO_INPUT_FILES_MAX) &&
+        setting_int(cx, SETTING_MAPREDUCE_JOB_REDUCES) <= 1;
+    if (setting_bool(cx, SETTING_HIVE_EXEC_MODE_LOCAL_AUTO))
+        vec_push(cx->arena, &physical->notes,
+                 is_small ? STR("local mode: the input is small, so the jobs run on the client")
+                          : STR("not in local mode: there is more input than "
+                                "hive.exec.mode.local.auto.* allows, or several reducers"));
+    else if (is_small)
+        vec_push(
+            cx->arena, &physical->notes,
+            STR("the input is small enough for local mode; SET hive.exec.mode.local.auto=true"));
+    uint32_t first_jobs = 0;
+    VEC_FOREACH (job, physical->jobs)
+        first_jobs += !(*job)->waits_for.count && !(*job)->is_conditional;
+    if (first_jobs > 1)
+        vec_push(
+            cx->arena, &physical->notes,
+            str_format(
+                cx->arena,
+                setting_bool(cx, SETTING_HIVE_EXEC_PARALLEL)
+                    ? "%u jobs wait for no other, and run in parallel"
+                    : "%u jobs wait for no other, but run in turn; SET hive.exec.parallel=true",
+                first_jobs));
+}
+
 const Physical *plan_stages(Ctx *cx, const Statement *statement, Profile profile)
 {
     Physical *physical = NEW(cx, Physical);
-    Planner planner = {cx, profile, physical, NULL};
+    Planner planner = {.cx = cx,
+                       .predicts_hive = profile == PROFILE_HIVE,
+                       .engine = engine_of(cx),
+                       .physical = physical};
+    physical->engine = planner.engine;
     physical->statement = statement;
     physical->is_fetch_only = is_fetch_only(cx, statement);
     plan_shared(&planner, statement);
     VEC_FOREACH (sink, statement->sinks)
         add_root(&planner, lower_sink(&planner, sink), sink, NULL);
+    if (planner.predicts_hive && planner.engine == ENGINE_TEZ &&
+        setting_bool(cx, SETTING_HIVE_OPTIMIZE_SHARED_WORK))
+        find_shared_work(cx, physical);
     VEC_FOREACH (root, physical->roots)
         sum_costs(cx, physical, *root);
-    if (!physical->is_fetch_only)
-        assign_vertices(cx, physical);
+    if (physical->is_fetch_only)
+        return physical;
+    assign_vertices(&planner);
+    VEC_FOREACH (root, physical->roots)
+        note_files_written(cx, *root);
+    if (planner.engine == ENGINE_MR) {
+        chain_jobs(cx, physical);
+        note_how_jobs_run(cx, physical);
+    }
     return physical;
 }

@@ -1,4 +1,4 @@
-/* The physical plan: operators, grouped into the vertices of a Tez DAG.
+/* The physical plan: operators, grouped into the vertices of a DAG, and on MapReduce into jobs.
  *
  * Most operators are steps, which carry out one node of the optimized plan. An exchange ends a
  * vertex. Exchanges and partial steps never change which rows come out, so an interpreter may skip
@@ -30,6 +30,16 @@ typedef enum {
 
 typedef enum { VERTEX_MAP, VERTEX_REDUCER, VERTEX_UNION } VertexKind;
 
+typedef enum { ENGINE_TEZ, ENGINE_MR, ENGINE_SPARK } Engine;
+
+/* A MapReduce job. */
+typedef struct Job {
+    uint32_t number;
+    VEC(struct Job *) waits_for;
+    const char *purpose; /* of one that has no vertices */
+    bool is_conditional; /* Hive decides at run time whether it runs */
+} Job;
+
 typedef struct Operator Operator;
 typedef VEC(Operator *) Operators;
 
@@ -40,6 +50,8 @@ typedef struct Vertex {
     Operator *last;   /* the exchange or the sink that ends it, or the last step before a union */
     struct Vertex *next; /* where its rows go; NULL after a sink */
     double tasks;
+    Job *job;            /* on MapReduce */
+    const char *purpose; /* of one that has no operators, and so no `last` */
 } Vertex;
 
 struct Operator {
@@ -50,9 +62,15 @@ struct Operator {
     const SharedPlan *shared; /* then that plan */
     Operators inputs;
     Vertex *vertex;
-    ColSet output; /* the columns that anything above reads */
+    const Vertex *consumer; /* of an exchange */
+    ColSet output;          /* the columns that anything above reads */
     double rows, bytes, cost;
     bool assumed; /* the estimates rest on a table without statistics */
+
+    const char *note;                 /* what is special about it, or NULL */
+    double actual_rows, actual_ms;    /* after a run that counted them; see Physical.has_run */
+    const Operator *same_input_as;    /* an earlier exchange whose input serves this one too */
+    const Operator *shares_scan_with; /* an earlier scan of the same files */
 
     struct {
         EdgeKind kind;
@@ -68,6 +86,7 @@ struct Operator {
         uint32_t build,
             smaller; /* the input that a map join holds in memory; the one with fewer bytes */
         double hash_table_bytes;
+        uint32_t conditional_jobs;
         const char *reason; /* why it is no map join, or NULL */
     } join;
 };
@@ -83,6 +102,10 @@ typedef struct Physical {
     Operators roots; /* the sinks: those of shared plans first, in the order of Statement.shared */
     VEC(Vertex *) vertices; /* by number; none if it is fetch-only */
     VEC(Edge) edges;
+    Engine engine;
+    VEC(Job *) jobs; /* on MapReduce; each after those that it waits for */
+    StrVec notes;    /* on the plan as a whole */
+    bool has_run;
     bool is_fetch_only; /* the client reads the files itself, and no job runs */
     const Operator *costliest;
     double cost;
@@ -92,3 +115,7 @@ const Physical *plan_stages(Ctx *cx, const Statement *statement, Profile profile
 
 /* Hive's name for it: "SIMPLE_EDGE". */
 const char *edge_kind_name(EdgeKind kind);
+
+/* "950", "12.3K", "4.5M"; "950 B", "12.3 KB". */
+void print_count(Buf *out, double count);
+void print_bytes(Buf *out, double bytes);

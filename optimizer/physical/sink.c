@@ -1,68 +1,88 @@
-/* Where a statement's rows end: fetched by the client, or written, perhaps after a last shuffle. */
+/* Writing rows: the shuffle that fills buckets or sorts dynamic partitions, the statistics that are
+ * gathered on the way, and the merging of small files. */
 #include "optimizer/physical/planner.h"
 
-static bool is_simple_enough(Ctx *cx, const Plan *plan, const PlanScan *scan, bool is_minimal)
+static const Expr *column_at(Ctx *cx, const Sink *sink, uint32_t index)
 {
-    if (plan->kind == PLAN_LIMIT)
-        return true;
-    if (plan->kind == PLAN_PROJECT)
-        return !is_minimal;
-    if (plan->kind == PLAN_GENERATE)
-        return !is_minimal;
-    if (plan->kind != PLAN_FILTER)
-        return false;
-    return !is_minimal || (scan && colset_is_subset(plan_as_filter(plan)->predicate->columns,
-                                                    scan_partition_columns(cx, scan)));
+    return expr_column(cx, sink->columns.items[index].id, sink->span);
 }
 
-bool is_fetch_only(Ctx *cx, const Statement *statement)
+static bool sorts_dynamic_partitions(const Ctx *cx)
 {
-    if (statement->sinks.count != 1 || statement->sinks.items[0].kind != SINK_RESULT ||
-        statement->shared.count)
-        return false;
-    const Plan *root = statement->sinks.items[0].plan, *leaf = root;
-    while (leaf->input_count == 1)
-        leaf = plan_input(leaf);
-    if (plan_is_empty(root))
-        return true;
-    if (leaf->input_count || setting_is(cx, SETTING_HIVE_FETCH_TASK_CONVERSION, "none"))
-        return false;
-    const PlanScan *scan = plan_as_scan(leaf);
-    bool is_minimal = setting_is(cx, SETTING_HIVE_FETCH_TASK_CONVERSION, "minimal"),
-         filters_rows = false;
-    for (const Plan *plan = root; plan != leaf; plan = plan_input(plan)) {
-        if (!is_simple_enough(cx, plan, scan, is_minimal) ||
-            (plan->kind == PLAN_LIMIT && plan != root))
-            return false;
-        filters_rows |= plan->kind != PLAN_LIMIT && !is_simple_enough(cx, plan, scan, true);
-    }
-    /* The client must not grind through a large table alone, unless it only copies rows. */
-    int64_t threshold = setting_int(cx, SETTING_HIVE_FETCH_TASK_CONVERSION_THRESHOLD);
-    return !scan || !filters_rows || threshold < 0 || estimate(cx, leaf)->assumed ||
-           estimate_scan_bytes(cx, scan) <= (double)threshold;
+    if (!setting_exists(cx, SETTING_HIVE_OPTIMIZE_SORT_DYNAMIC_PARTITION_THRESHOLD))
+        return setting_bool(cx, SETTING_HIVE_OPTIMIZE_SORT_DYNAMIC_PARTITION);
+    return setting_int(cx, SETTING_HIVE_OPTIMIZE_SORT_DYNAMIC_PARTITION_THRESHOLD) == 1;
 }
 
-static Exprs bucket_keys(Ctx *cx, const Sink *sink)
+static Operator *shuffle_for_writing(Planner *planner, const Sink *sink, Operator *input)
 {
+    Ctx *cx = planner->cx;
     Exprs keys = {0};
     if (sink->kind == SINK_DELETE)
-        vec_push(cx->arena, &keys, expr_column(cx, sink->columns.items[0].id, sink->span));
-    if (sink->kind != SINK_INSERT || !sink->is_fitted)
-        return keys;
-    VEC_FOREACH (name, sink->table->buckets.columns)
+        vec_push(cx->arena, &keys, column_at(cx, sink, 0));
+    bool inserts = sink->kind == SINK_INSERT && sink->is_fitted,
+         sorts = inserts && sink->dynamic_count && sorts_dynamic_partitions(cx);
+    for (uint32_t i = 0; sorts && i < sink->dynamic_count; i++)
+        vec_push(cx->arena, &keys, column_at(cx, sink, sink->table->columns.count + i));
+    for (uint32_t i = 0; inserts && i < sink->table->buckets.columns.count; i++)
         vec_push(cx->arena, &keys,
-                 expr_column(cx, sink->columns.items[table_find_column(sink->table, *name)].id,
-                             sink->span));
-    return keys;
+                 column_at(cx, sink,
+                           (uint32_t)table_find_column(sink->table,
+                                                       sink->table->buckets.columns.items[i])));
+    if (!keys.count || reusable_shuffle(planner, input, keys, false))
+        return input;
+    return with_note(cx, new_exchange(planner, input, EDGE_SHUFFLE, keys, ascending_keys(cx, keys)),
+                     "%s",
+                     sorts     ? "so that each task writes one partition at a time"
+                     : inserts ? "to fill the table's buckets"
+                               : "to write the deletions in order");
 }
 
 Operator *lower_sink(Planner *planner, const Sink *sink)
 {
-    Ctx *cx = planner->cx;
     planner->sink = sink;
-    Operator *input = lower(planner, sink->plan, sink_reads(cx, sink));
-    Exprs keys = bucket_keys(cx, sink);
-    if (keys.count)
-        input = new_exchange(planner, input, EDGE_SHUFFLE, keys, ascending_keys(cx, keys));
-    return input;
+    return shuffle_for_writing(planner, sink,
+                               lower(planner, sink->plan, sink_reads(planner->cx, sink)));
+}
+
+bool gathers_column_statistics(const Ctx *cx, const Sink *sink)
+{
+    if (!sink || sink->kind != SINK_INSERT || !sink->is_fitted ||
+        !setting_bool(cx, SETTING_HIVE_STATS_COLUMN_AUTOGATHER) ||
+        !setting_bool(cx, SETTING_HIVE_STATS_AUTOGATHER) || sink->table->storage_handler.data)
+        return false;
+    VEC_FOREACH (column, sink->table->columns)
+        if (!type_is_primitive(column->type))
+            return false;
+    return true;
+}
+
+static SettingId merge_setting(const Ctx *cx, const Operator *root)
+{
+    if (engine_of(cx) != ENGINE_MR)
+        return engine_of(cx) == ENGINE_TEZ ? SETTING_HIVE_MERGE_TEZFILES
+                                           : SETTING_HIVE_MERGE_SPARKFILES;
+    return root->vertex->kind == VERTEX_REDUCER ? SETTING_HIVE_MERGE_MAPREDFILES
+                                                : SETTING_HIVE_MERGE_MAPFILES;
+}
+
+bool merges_small_files(const Ctx *cx, const Operator *root)
+{
+    const Sink *sink = root->sink;
+    bool writes = sink && root->vertex &&
+                  (sink->kind == SINK_DIRECTORY ||
+                   (sink->kind == SINK_INSERT && !sink->table->buckets.count &&
+                    sink->table->acid != ACID_FULL));
+    return writes && setting_bool(cx, merge_setting(cx, root));
+}
+
+void note_files_written(Ctx *cx, Operator *root)
+{
+    if (merges_small_files(cx, root))
+        with_note(cx, root, "small files are merged afterwards, by %s",
+                  setting_name(merge_setting(cx, root)));
+    else if (root->vertex && root->sink && root->sink->kind == SINK_INSERT &&
+             root->vertex->tasks > 1)
+        with_note(cx, root, "%.0f files%s", root->vertex->tasks,
+                  root->sink->dynamic_count ? " for each partition, at most" : "");
 }

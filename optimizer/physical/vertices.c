@@ -88,15 +88,27 @@ typedef struct {
 
 static void place(Cutter *cutter, Operator *op, Vertex *vertex);
 
+static void add_edge(Cutter *cutter, const Vertex *from, const Vertex *to, EdgeKind kind,
+                     const Operator *data)
+{
+    vec_push(cutter->cx->arena, &cutter->physical->edges,
+             (Edge){from, to, kind, data ? data->rows : 1, data ? data->bytes : 0});
+}
+
 static void start_vertex(Cutter *cutter, Operator *last, Vertex *next, EdgeKind kind)
 {
-    Ctx *cx = cutter->cx;
-    Vertex *vertex = NEW(cx, Vertex);
-    *vertex = (Vertex){.last = last, .next = next};
-    place(cutter, last, vertex);
+    Vertex *vertex = last->same_input_as ? last->same_input_as->vertex : NULL;
+    if (vertex) {
+        last->vertex = vertex;
+    } else {
+        vertex = NEW(cutter->cx, Vertex);
+        *vertex = (Vertex){.last = last, .next = next};
+        last->same_input_as = NULL;
+        place(cutter, last, vertex);
+    }
+    last->consumer = next;
     if (next)
-        vec_push(cx->arena, &cutter->physical->edges,
-                 (Edge){vertex, next, kind, last->rows, last->bytes});
+        add_edge(cutter, vertex, next, kind, last);
 }
 
 static void place(Cutter *cutter, Operator *op, Vertex *vertex)
@@ -121,20 +133,52 @@ static void place(Cutter *cutter, Operator *op, Vertex *vertex)
     }
 }
 
-void assign_vertices(Ctx *cx, Physical *physical)
+static void number_vertex(Ctx *cx, Physical *physical, Vertex *vertex)
 {
     static const char *const KINDS[] = {"Map ", "Reducer ", "Union "};
+    vec_push(cx->arena, &physical->vertices, vertex);
+    vertex->number = physical->vertices.count;
+    Buf name = buf_new(cx->arena);
+    buf_text(&name, KINDS[vertex->kind]);
+    buf_int(&name, vertex->number);
+    vertex->name = buf_view(&name).data;
+}
+
+/* A reducer that sums up what another vertex puts out. */
+static Vertex *add_summary(Cutter *cutter, const Vertex *source, EdgeKind kind, const char *purpose)
+{
+    Vertex *vertex = NEW(cutter->cx, Vertex);
+    *vertex = (Vertex){.kind = VERTEX_REDUCER, .tasks = 1, .purpose = purpose};
+    number_vertex(cutter->cx, cutter->physical, vertex);
+    add_edge(cutter, source, vertex, kind, NULL);
+    return vertex;
+}
+
+void assign_vertices(Planner *planner)
+{
+    Ctx *cx = planner->cx;
+    Physical *physical = planner->physical;
     Cutter cutter = {cx, physical, {0}};
     VEC_FOREACH (root, physical->roots)
         start_vertex(&cutter, *root, NULL, EDGE_CONTAINS);
-    VEC_FOREACH (leaf, cutter.leaves) {
-        for (Vertex *vertex = *leaf; vertex && !vertex->number; vertex = vertex->next) {
-            vec_push(cx->arena, &physical->vertices, vertex);
-            vertex->number = physical->vertices.count;
-            Buf name = buf_new(cx->arena);
-            buf_text(&name, KINDS[vertex->kind]);
-            buf_int(&name, vertex->number);
-            vertex->name = buf_view(&name).data;
-        }
+    VEC_FOREACH (leaf, cutter.leaves)
+        for (Vertex *vertex = *leaf; vertex && !vertex->number; vertex = vertex->next)
+            number_vertex(cx, physical, vertex);
+    for (uint32_t i = 0; i < physical->edges.count; i++)
+        for (Vertex *vertex = (Vertex *)physical->edges.items[i].to; vertex && !vertex->number;
+             vertex = vertex->next)
+            number_vertex(cx, physical, vertex);
+    VEC_FOREACH (root, physical->roots)
+        if (planner->predicts_hive && gathers_column_statistics(cx, (*root)->sink))
+            add_summary(&cutter, (*root)->vertex,
+                        (*root)->sink->table->partition_columns.count ? EDGE_SHUFFLE : EDGE_GATHER,
+                        "gathers column statistics, by hive.stats.column.autogather");
+    VEC_FOREACH (reduction, planner->reductions) {
+        if (!reduction->source->vertex || !reduction->scan->vertex)
+            continue;
+        Vertex *filter = add_summary(&cutter, reduction->source->vertex, EDGE_GATHER,
+                                     "merges a join key's Bloom filter and range");
+        filter->next = reduction->scan->vertex;
+        add_edge(&cutter, filter, filter->next, EDGE_BROADCAST, NULL);
     }
 }
