@@ -56,12 +56,14 @@ static Value clock_argument(CallSite *site, Value value)
 {
     const Type *type = site->call->params[0];
     Int128 time;
-    if (!type_is_text(type) || !site_has(site, BEHAVIOUR_SQL_DATETIMES))
-        return value_convert(site->eval, type, T_TIMESTAMP, value);
-    bool found =
-        date_pattern_parse(site->eval->arena, STR("yyyy-MM-dd HH:mm:ss"), (DateStyle){0},
-                           value.string, &time) ||
-        date_pattern_parse(site->eval->arena, STR("HH:mm:ss"), (DateStyle){0}, value.string, &time);
+    bool sql = type_is_text(type) && site_has(site, BEHAVIOUR_SQL_DATETIMES);
+    Value cast = sql ? NULL_VALUE : value_convert(site->eval, type, T_TIMESTAMP, value);
+    if (!cast.is_null || !type_is_text(type) || !site_has(site, BEHAVIOUR_CLOCK_WITHOUT_DATE))
+        return cast;
+    Arena *arena = site->eval->arena;
+    bool found = (sql && date_pattern_parse(arena, STR("yyyy-MM-dd HH:mm:ss"), (DateStyle){0},
+                                            value.string, &time)) ||
+                 date_pattern_parse(arena, STR("HH:mm:ss"), (DateStyle){0}, value.string, &time);
     return found ? value_wide(time) : NULL_VALUE;
 }
 

@@ -16,7 +16,9 @@ typedef struct Standing {
 static int compare_key(const Ordering *ordering, uint32_t i, Value a, Value b)
 {
     int order = value_compare(ordering->key->fields[i].type, a, b);
-    bool reversed = a.is_null || b.is_null ? !ordering->nulls_first[i] : ordering->descending[i];
+    /* Here DESC turns round the place of NULLs too. */
+    bool reversed =
+        ordering->descending[i] != ((a.is_null || b.is_null) && !ordering->nulls_first[i]);
     return reversed ? -order : order;
 }
 

@@ -10,6 +10,10 @@ typedef struct Lint {
     Ctx *cx;
     const Outcome *outcome;
     const char *path; /* of the file, from the root of the repository */
+    const Statement
+        *bound;        /* the outcome's, or the body of the view that it defines; may be NULL */
+    ColumnId *sources; /* the memo of column_source */
+    uint32_t source_count;
 } Lint;
 
 /* Something that a statement showed, kept for a rule that looks at the whole repository. */

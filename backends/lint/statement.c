@@ -89,8 +89,8 @@ static void run_rules(Judge *judge, const Outcome *outcome)
         if (rule->check_statement)
             rule->check_statement(lint, outcome->explain ? outcome->explain->statement
                                                          : outcome->statement);
-        if (rule->check_bound && outcome->bound)
-            rule->check_bound(lint, outcome->bound);
+        if (rule->check_bound && lint->bound)
+            rule->check_bound(lint, lint->bound);
         if (rule->check_optimized && outcome->optimized)
             rule->check_optimized(lint, outcome->optimized);
     }
@@ -166,6 +166,8 @@ static void judge_statement(void *data, Session *session, const Outcome *outcome
         return;
     judge->lint.cx = cx;
     judge->lint.outcome = outcome;
+    judge->lint.bound = !outcome->bound && outcome->ddl ? outcome->ddl->view_query : outcome->bound;
+    judge->lint.sources = NULL;
     judge->reports = (__typeof__(judge->reports)){0};
     const Ast *statement = outcome->statement;
     judge->verdict = (Verdict){.is_parsed = statement};

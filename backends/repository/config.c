@@ -179,3 +179,13 @@ const Config *config_read(Arena *arena, const char *path, Str folder, const Conf
     }
     return r.config;
 }
+
+StrVec config_headed_list(Arena *arena, Str value, Str *head)
+{
+    value = str_lower(arena, value);
+    const char *colon = memchr(value.data, ':', value.length);
+    size_t length = colon ? (size_t)(colon - value.data) : 0;
+    *head = str_copy(arena, str_trim(str_slice(value, 0, length)));
+    return head->length ? config_list(arena, str_slice(value, length + 1, value.length))
+                        : (StrVec){0};
+}

@@ -39,5 +39,8 @@ const Config *config_read(Arena *arena, const char *path, Str folder, const Conf
 /* The items of a list, which commas or line breaks separate. Each ends in NUL. */
 StrVec config_list(Arena *arena, Str value);
 
+/* Splits "head: item, item", in lower case. No items if there is no head. */
+StrVec config_headed_list(Arena *arena, Str value, Str *head);
+
 /* The last value of the key, or absent. */
 Str config_value(ConfigEntries entries, const char *key);
