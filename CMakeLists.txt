@@ -3,6 +3,7 @@ project(hqlc VERSION 0.1.0 DESCRIPTION "A HiveQL compiler" LANGUAGES C)
 
 option(HQLC_WERROR "Treat warnings as errors" OFF)
 option(HQLC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HQLC_FUZZ "Build the libFuzzer targets, with clang and the sanitizers" OFF)
 option(HQLC_TESTS "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -25,7 +26,11 @@ add_compile_options(-fno-semantic-interposition)
 if(HQLC_WERROR)
     add_compile_options(-Werror)
 endif()
-if(HQLC_SANITIZE)
+if(HQLC_FUZZ)
+    # Arenas poison their memory when they see this macro, which only gcc defines by itself.
+    add_compile_options(-fsanitize=fuzzer-no-link -D__SANITIZE_ADDRESS__)
+endif()
+if(HQLC_SANITIZE OR HQLC_FUZZ)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)

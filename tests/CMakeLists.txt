@@ -24,3 +24,16 @@ add_library(library_example OBJECT library/example.c)
 target_include_directories(library_example PRIVATE ${PROJECT_SOURCE_DIR}/backends/api)
 target_compile_definitions(run_cases PRIVATE HQLC_BINARY_DIR="${PROJECT_BINARY_DIR}"
                                              HQLC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Without HQLC_FUZZ the targets are only compiled, so that they keep up with the code.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
+foreach(source ${fuzz_sources})
+    get_filename_component(name ${source} NAME_WE)
+    if(HQLC_FUZZ)
+        add_executable(fuzz_${name} ${source})
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${name} OBJECT ${source})
+    endif()
+    target_link_libraries(fuzz_${name} PRIVATE hqlc_backends)
+endforeach()
