@@ -50,7 +50,7 @@ bool is_unescaped_delimiter(const Ast *node, const AstLiteral *pattern)
         return false;
     if (name_is(call->name, "split") || name_is(call->name, "str_to_map"))
         return has_empty_alternative(text) || consists_of(text, ".$^|") ||
-               (text.length == 1 && strchr("*+?", text.data[0]));
+               (text.length == 1 && consists_of(text, "*+?"));
     const AstLiteral *replacement =
         name_is(call->name, "regexp_replace") ? string_argument(call, 2) : NULL;
     if (!replacement)
@@ -59,5 +59,5 @@ bool is_unescaped_delimiter(const Ast *node, const AstLiteral *pattern)
     if (str_equal(text, STR(".")))
         return !replacement->text.length || consists_of(replacement->text, "-_,/: ");
     return has_empty_alternative(text) || (consists_of(text, "$^") && !replacement->text.length) ||
-           (text.length == 1 && strchr("*+?([", text.data[0]));
+           (text.length == 1 && consists_of(text, "*+?(["));
 }
