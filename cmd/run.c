@@ -85,11 +85,6 @@ static bool execute(void *data, Session *session, Outcome *outcome)
     return executor_execute(&run->executor, session, outcome);
 }
 
-static const Table *read_export(void *data, Session *session, const AstLiteral *path)
-{
-    return executor_read_export(&((Run *)data)->executor, session, path);
-}
-
 static void write_record(Run *run, Session *session, const Outcome *outcome, bool has_rows)
 {
     Ctx *cx = &session->cx;
@@ -239,7 +234,7 @@ int command_run(Cli *cli)
                                      .stop_at_error = !force && !run.is_interactive,
                                      .listen = end_statement,
                                      .execute = execute,
-                                     .read_export = read_export,
+                                     .warehouse = &executor->warehouse,
                                      .data = &run};
     driver->write = write_output;
     driver->prepare = open_warehouse;

@@ -153,6 +153,7 @@ Table *keep_table(Keeper *keeper, const Table *table, const Table *earlier)
         keep_properties(keeper, &kept->properties);
     keep_text(keeper, &kept->owner);
     keep_origin(keeper, &kept->origin);
+    keep_text(keeper, &kept->fetched_schema);
     keep_text(keeper, &kept->view_text);
     keep_name(keeper, &kept->view_database);
     keep_names(keeper, &kept->view_reads);

@@ -146,6 +146,7 @@ typedef struct Table {
     Constraints constraints;
     const TableStorage *storage;
     Properties properties; /* the comment is among them */
+    Str fetched_schema;    /* what was at avro.schema.url, if that could be read */
     Str owner;
     Origin origin;
 

@@ -83,7 +83,16 @@ static void check_like_file(Ddl *ddl, const AstCreateTable *create, Table *table
     if (format.format != FORMAT_ORC && format.format != FORMAT_PARQUET)
         ddl_refuse(ddl, DIAG_LIKE_FILE_FORMAT, create->like_format->span,
                    "LIKE FILE reads the schema of ORC and PARQUET files only");
-    table->open = true;
+    const DdlFiles *files =
+        ddl->options.explained || ddl_is_refused(ddl) ? NULL : ddl->options.files;
+    const Type *row = files ? files->row_type(ddl->options.data, ddl->cx, create->like_file->text,
+                                              create->like_file->span, format.format)
+                            : NULL;
+    table->open = !row;
+    for (uint32_t i = 0; row && i < row->field_count; i++)
+        vec_push(ddl->cx->arena, &table->columns,
+                 (TableColumn){row->fields[i].name, .type = row->fields[i].type});
+    table_index_columns(ddl->cx->arena, table);
 }
 
 static void define_columns(Ddl *ddl, const AstCreateTable *create, Table *table)

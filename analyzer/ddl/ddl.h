@@ -6,12 +6,18 @@
 #include "analyzer/catalog/partition_spec.h"
 #include "analyzer/plan/statement.h"
 
+/* Each reads from a path of the cluster, or reports why it cannot and gives nothing. */
+typedef struct DdlFiles {
+    const Table *(*exported_table)(void *data, Ctx *cx, Str path, Span span);
+    Str (*text)(void *data, Ctx *cx, Str path, Span span);
+    const Type *(*row_type)(void *data, Ctx *cx, Str path, Span span, FileFormat format);
+} DdlFiles;
+
 typedef struct DdlOptions {
-    bool explained;     /* its task will not run, so what only the task finds is no error */
-    bool skips_queries; /* the queries of views and CTAS give names at most, and are not bound */
-    bool has_data;      /* an executor will find the partitions that only data can tell */
-    /* With data: the table that was exported to a path, or NULL after a report. */
-    const Table *(*read_export)(void *data, const AstLiteral *path);
+    bool explained;        /* its task will not run, so what only the task finds is no error */
+    bool skips_queries;    /* the queries of views and CTAS give names at most, and are not bound */
+    bool has_data;         /* an executor will find the partitions that only data can tell */
+    const DdlFiles *files; /* with data; else NULL, and what only files can tell is open */
     void *data;
 } DdlOptions;
 

@@ -81,8 +81,6 @@ void ddl_check_class(Ddl *ddl, const AstLiteral *class_name);
 bool ddl_has_avro_schema(const Table *table);
 /* Makes the table's columns those that its SerDe gives, and makes the SerDe's own checks. */
 void ddl_apply_serde(Ddl *ddl, Table *table, Span span);
-/* avro_schema.c */
-bool ddl_avro_columns(Ddl *ddl, Str schema, Span span, TableColumns *columns);
 
 /* properties.c */
 

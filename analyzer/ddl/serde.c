@@ -1,4 +1,5 @@
 /* A table's SerDe has the last word on its columns. */
+#include "analyzer/catalog/avro_schema.h"
 #include "analyzer/catalog/formats.h"
 #include "analyzer/ddl/internal.h"
 
@@ -54,16 +55,36 @@ static bool has_odd_map_key(Ddl *ddl, const Type *type)
     return false;
 }
 
+static void take_avro_columns(Ddl *ddl, Table *table, Str text, Span span)
+{
+    const char *why;
+    const AvroSchema *schema = avro_schema_parse(ddl->cx->arena, text, &why);
+    table->open = !schema;
+    table->columns = (TableColumns){0};
+    if (!schema) {
+        ddl_fail(ddl, DIAG_INVALID_DDL, span, "the Avro schema %s", why);
+        return;
+    }
+    VEC_FOREACH (field, schema->fields)
+        vec_push(ddl->cx->arena, &table->columns,
+                 (TableColumn){field->name, field->schema->type, field->doc});
+}
+
 static void apply_avro(Ddl *ddl, Table *table, Span span)
 {
     Str literal = serde_property(table, table->storage, "avro.schema.literal");
     Str url = serde_property(table, table->storage, "avro.schema.url");
+    table->fetched_schema = (Str){0};
     if (literal.data && !str_equal(literal, STR("none"))) {
         table->open = text_has_placeholder(literal);
-        if (!table->open && !ddl_avro_columns(ddl, literal, span, &table->columns))
-            table->open = true;
+        if (!table->open)
+            take_avro_columns(ddl, table, literal, span);
     } else if (url.data && !str_equal(url, STR("none"))) {
+        const DdlFiles *files = ddl->options.explained ? NULL : ddl->options.files;
         table->open = true;
+        if (files &&
+            (table->fetched_schema = files->text(ddl->options.data, ddl->cx, url, span)).data)
+            take_avro_columns(ddl, table, table->fetched_schema, span);
     } else if (!table->columns.count && !table->open) {
         ddl_fail(ddl, DIAG_INVALID_DDL, span,
                  "an Avro table needs columns, avro.schema.literal or avro.schema.url");

@@ -298,8 +298,8 @@ void ddl_import(Ddl *ddl, const AstImport *import)
     const CatalogObject *export =
         catalog_find_object(cx, CATALOG_EXPORT, export_name(import->path));
     const Table *source = export ? export->table : NULL;
-    if (ddl->options.read_export &&
-        !(source = ddl->options.read_export(ddl->options.data, import->path)))
+    if (ddl->options.files && !(source = ddl->options.files->exported_table(
+                                    ddl->options.data, cx, import->path->text, import->path->span)))
         return;
     if (!source) {
         import_unknown(ddl, import);

@@ -28,14 +28,17 @@ static void tell_finding(const Call *call, const Finding *finding)
 {
     if (call->handlers.finding)
         call->handlers.finding(call->handlers.data,
-                               &(HqlcFinding){finding->rule, (HqlcSeverity)finding->severity, finding->hive_code, finding->message,
-                                              finding->hint, finding->place.path, finding->place.line, finding->place.column});
+                               &(HqlcFinding){finding->rule, (HqlcSeverity)finding->severity,
+                                              finding->hive_code, finding->message, finding->hint,
+                                              finding->place.path, finding->place.line,
+                                              finding->place.column});
 }
 
 static void tell_trouble(Call *call, const char *message)
 {
     call->status = HQLC_TROUBLE;
-    tell_finding(call, &(Finding){.rule = "trouble", .severity = SEVERITY_ERROR, .message = message});
+    tell_finding(call,
+                 &(Finding){.rule = "trouble", .severity = SEVERITY_ERROR, .message = message});
 }
 
 /* What the program would print on standard error. */
@@ -55,9 +58,14 @@ static HqlcOperator operator_of(Ctx *cx, const ViewNode *node)
     for (uint32_t i = 0; i < node->children.count; i++)
         inputs[i] = operator_of(cx, node->children.items[i]);
     const Operator *op = node->op;
-    return (HqlcOperator){node->title, str_format(cx->arena, "%.*s", STR_ARG(node->detail)).data,
-                          op && op->vertex ? op->vertex->name : NULL, op ? op->rows : 0, op ? op->bytes : 0,
-                          span_locate(&cx->sources, node->span).line, node->children.count, inputs};
+    return (HqlcOperator){node->title,
+                          str_format(cx->arena, "%.*s", STR_ARG(node->detail)).data,
+                          op && op->vertex ? op->vertex->name : NULL,
+                          op ? op->rows : 0,
+                          op ? op->bytes : 0,
+                          span_locate(&cx->sources, node->span).line,
+                          node->children.count,
+                          inputs};
 }
 
 static void tell_plan(const Call *call, Ctx *cx, const Outcome *outcome)
@@ -66,7 +74,8 @@ static void tell_plan(const Call *call, Ctx *cx, const Outcome *outcome)
     if (call->handlers.columns && result && result->kind == SINK_RESULT) {
         HqlcColumn *columns = NEW_ARRAY(cx, HqlcColumn, result->columns.count), *next = columns;
         VEC_FOREACH (column, result->columns)
-            *next++ = (HqlcColumn){column->name.text, type_name(cx->arena, column_type(cx, column->id))};
+            *next++ =
+                (HqlcColumn){column->name.text, type_name(cx->arena, column_type(cx, column->id))};
         call->handlers.columns(call->handlers.data, columns, result->columns.count);
     }
     if (!call->handlers.plan || !outcome->optimized || !outcome->optimized->physical)
@@ -98,7 +107,8 @@ static void begin_rows(void *data, Session *session, ResultColumns result)
     call->row = buf_new(cx->arena);
     HqlcColumn *columns = NEW_ARRAY(cx, HqlcColumn, result.count), *next = columns;
     VEC_FOREACH (column, result)
-        *next++ = (HqlcColumn){str_copy(cx->arena, column->name).data, type_name(cx->arena, column->type)};
+        *next++ = (HqlcColumn){str_copy(cx->arena, column->name).data,
+                               type_name(cx->arena, column->type)};
     if (call->handlers.columns)
         call->handlers.columns(call->handlers.data, columns, result.count);
 }
@@ -124,16 +134,12 @@ static bool execute(void *data, Session *session, Outcome *outcome)
     return executor_execute(&((Call *)data)->executor, session, outcome);
 }
 
-static const Table *read_export(void *data, Session *session, const AstLiteral *path)
-{
-    return executor_read_export(&((Call *)data)->executor, session, path);
-}
-
 static bool open_warehouse(void *data, Session *first)
 {
     Call *call = data;
     call->has_warehouse = true;
-    const char *problem = warehouse_open(&call->executor.warehouse, &first->cx, (WarehouseOptions){.folder = call->options.warehouse});
+    const char *problem = warehouse_open(&call->executor.warehouse, &first->cx,
+                                         (WarehouseOptions){.folder = call->options.warehouse});
     if (problem)
         tell_trouble(call, problem);
     return !problem;
@@ -154,9 +160,16 @@ static void drive(Call *call, DriverSetup setup)
     bool runs = call->kind == CALL_RUN;
     setup.version = setup.version ? setup.version : HIVE_DEFAULT;
     call->executor.results = (ResultListener){begin_rows, take_row, call};
-    call->driver = (Driver){.setup = setup, .jobs = 1, .write = take_messages, .prepare = runs ? open_warehouse : NULL,
-                            .config = {.mode = runs ? SESSION_RUN : SESSION_COMPILE, .stop_at_error = runs, .listen = end_statement,
-                                       .execute = execute, .read_export = read_export, .data = call}};
+    call->driver = (Driver){.setup = setup,
+                            .jobs = 1,
+                            .write = take_messages,
+                            .prepare = runs ? open_warehouse : NULL,
+                            .config = {.mode = runs ? SESSION_RUN : SESSION_COMPILE,
+                                       .stop_at_error = runs,
+                                       .listen = end_statement,
+                                       .execute = execute,
+                                       .warehouse = &call->executor.warehouse,
+                                       .data = call}};
     arena_defer(&call->arena, close_driver, call);
     if (driver_open(&call->driver))
         driver_run(&call->driver, (DriverInputs){&call->input, 1, 0});
@@ -172,9 +185,12 @@ static void lint(Call *call, DriverSetup setup)
 {
     setup.assume_strict = setup.open_world = setup.hide_environment = true;
     Repository *repository = ARENA_NEW(&call->arena, Repository);
-    *repository = (Repository){.arena = &call->arena, .options = {.inputs = {&call->input, 1, 0}, .keys = &LINT_KEYS, .setup = setup}};
+    *repository = (Repository){
+        .arena = &call->arena,
+        .options = {.inputs = {&call->input, 1, 0}, .keys = &LINT_KEYS, .setup = setup}};
     arena_defer(&call->arena, close_repository, repository);
-    LintResult result = repository_open(repository) ? lint_repository(repository, &(LintRequest){0}) : (LintResult){0};
+    LintResult result = repository_open(repository) ? lint_repository(repository, &(LintRequest){0})
+                                                    : (LintResult){0};
     VEC_FOREACH (finding, result.findings) {
         tell_finding(call, &finding->finding);
         call->status = finding->finding.severity == SEVERITY_NOTE ? call->status : HQLC_FAILED;
@@ -194,8 +210,10 @@ static void carry_out(void *data)
 {
     Call *call = data;
     const HqlcOptions *options = &call->options;
-    DriverSetup setup = {.version = hive_version_from_text(str_format(&call->arena, "%d", options->hive_version).data),
-                         .hivevar = list_of(&call->arena, options->hivevar), .hiveconf = list_of(&call->arena, options->hiveconf)};
+    DriverSetup setup = {.version = hive_version_from_text(
+                             str_format(&call->arena, "%d", options->hive_version).data),
+                         .hivevar = list_of(&call->arena, options->hivevar),
+                         .hiveconf = list_of(&call->arena, options->hiveconf)};
     if (options->init)
         vec_push(&call->arena, &setup.init_files, (DriverInput){"<init>", str_from(options->init)});
     if (options->hive_version && !setup.version)
@@ -217,20 +235,25 @@ static void *on_own_thread(void *data)
     return NULL;
 }
 
-static HqlcStatus make_call(CallKind kind, const HqlcOptions *options, DriverInput input, const HqlcHandlers *handlers)
+static HqlcStatus make_call(CallKind kind, const HqlcOptions *options, DriverInput input,
+                            const HqlcHandlers *handlers)
 {
-    Call call = {.kind = kind, .options = options ? *options : (HqlcOptions){0}, .input = input,
+    Call call = {.kind = kind,
+                 .options = options ? *options : (HqlcOptions){0},
+                 .input = input,
                  .handlers = handlers ? *handlers : (HqlcHandlers){0}};
     workers_on_large_stack(on_own_thread, &call);
     return call.status;
 }
 
-HqlcStatus hqlc_compile(const HqlcOptions *options, const char *name, const char *script, const HqlcHandlers *handlers)
+HqlcStatus hqlc_compile(const HqlcOptions *options, const char *name, const char *script,
+                        const HqlcHandlers *handlers)
 {
     return make_call(CALL_COMPILE, options, (DriverInput){name, str_from(script)}, handlers);
 }
 
-HqlcStatus hqlc_run(const HqlcOptions *options, const char *name, const char *script, const HqlcHandlers *handlers)
+HqlcStatus hqlc_run(const HqlcOptions *options, const char *name, const char *script,
+                    const HqlcHandlers *handlers)
 {
     return make_call(CALL_RUN, options, (DriverInput){name, str_from(script)}, handlers);
 }

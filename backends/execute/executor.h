@@ -35,6 +35,5 @@ typedef struct Executor {
     uint64_t join_rows;  /* of the last statement */
 } Executor;
 
-/* For SessionConfig's execute and read_export. */
+/* For SessionConfig's execute. */
 bool executor_execute(Executor *executor, Session *session, Outcome *outcome);
-const Table *executor_read_export(Executor *executor, Session *session, const AstLiteral *path);

@@ -4,8 +4,7 @@
 #include "ast/base/file.h"
 #include "backends/execute/work.h"
 #include "backends/storage/catalog_json.h"
-
-#define HEADER "{\"format\": \"hqlc export\", \"version\": 1}\n"
+#include "backends/storage/schema_files.h"
 
 static const char *data_folder(Work *work, const char *export, const Partition *partition)
 {
@@ -53,46 +52,11 @@ bool run_export(Work *work, const AstExport *export)
             return false;
     }
     Buf metadata = buf_new(cx->arena);
-    buf_text(&metadata, HEADER);
+    buf_text(&metadata, EXPORT_HEADER);
     json_append(&metadata, change_to_json(cx, edits, true), JSON_COMPACT);
     return (table->partition_columns.count || !has_files || export_files(work, folder, NULL)) &&
            transaction_write(work->transaction, path_join(cx->arena, folder, "_metadata"),
                              buf_view(&metadata));
-}
-
-static const Table *table_of_edits(Ctx *cx, json_t *edits)
-{
-    Edit edit;
-    if (!edit_from_json(cx, json_array_get(edits, 0), NULL, &edit) || edit.kind != EDIT_TABLE ||
-        !edit.table.after)
-        return NULL;
-    Table *table = table_draft(cx, edit.table.after);
-    for (size_t i = 1; i < json_array_size(edits); i++) {
-        if (!edit_from_json(cx, json_array_get(edits, i), table, &edit) ||
-            edit.kind != EDIT_PARTITION || !edit.partition.after)
-            return NULL;
-        overlay_put(cx->arena, &table->partitions, edit.partition.after->name,
-                    edit.partition.after);
-    }
-    return table;
-}
-
-const Table *executor_read_export(Executor *executor, Session *session, const AstLiteral *path)
-{
-    Ctx *cx = &session->cx;
-    const char *file =
-        path_join(cx->arena, warehouse_cluster_path(&executor->warehouse, cx->arena, path->text),
-                  "_metadata");
-    Str text;
-    int error = file_read(cx->arena, file, &text);
-    json_t *edits = !error && str_take_prefix(&text, STR(HEADER))
-                        ? json_loadb(text.data, text.length, JSON_ALLOW_NUL, NULL)
-                        : NULL;
-    const Table *table = edits ? table_of_edits(cx, json_owned(cx->arena, edits)) : NULL;
-    if (!table)
-        diag_report(cx, DIAG_INVALID_PATH, path->span, "cannot import from `%s`: %s", file,
-                    error ? strerror(error) : "it is not an export of this version of hqlc");
-    return table;
 }
 
 static bool import_files(Work *work, const char *export, const Table *table, Partition *partition)

@@ -81,8 +81,8 @@ static bool write_input(const Piping *piping, Batches input, const char *path)
     Arena *scratch = arena_within(cx);
     Buf bytes = buf_new(cx->arena);
     FileWrite write = {.layout = &layout, .out = &bytes, .arena = cx->arena};
-    const FileFormatOps *format = format_for_writing(cx->arena, &layout, &write.error);
-    void *writer = format ? format->open_writer(&write) : NULL;
+    const FileWriter *format = format_for_writing(cx->arena, &layout, &write.error);
+    void *writer = format ? format->open(&write) : NULL;
     int error = 0;
     for (uint32_t i = 0; i <= input.count && writer && !write.error && !error; i++) {
         Vector *columns = ARENA_ARRAY(scratch, Vector, args.count);

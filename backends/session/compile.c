@@ -2,6 +2,7 @@
 #include "backends/session/compile.h"
 
 #include "analyzer/bind/bind.h"
+#include "backends/storage/schema_files.h"
 
 ParseOptions session_parse_options(const Session *session)
 {
@@ -41,20 +42,14 @@ static void compile_rows(Session *session, Outcome *outcome, const Ast *node, As
         outcome->change = ddl_insert_effects(&session->cx, outcome->bound);
 }
 
-static const Table *read_export(void *data, const AstLiteral *path)
-{
-    Session *session = data;
-    return session->config.read_export(session->config.data, session, path);
-}
-
 static void compile_ddl(Session *session, Outcome *outcome, const Ast *node)
 {
     bool runs = session->config.mode == SESSION_RUN;
     DdlOptions options = {.explained = !outcome_takes_effect(outcome),
                           .skips_queries = session->config.mode == SESSION_DEFINE,
                           .has_data = runs,
-                          .read_export = runs ? read_export : NULL,
-                          .data = session};
+                          .files = runs ? &warehouse_files : NULL,
+                          .data = session->config.warehouse};
     outcome->ddl = ddl_compile(&session->cx, node, options);
     if (!outcome->ddl)
         return;

@@ -57,18 +57,11 @@ static bool execute(void *data, Session *session, Outcome *outcome)
     return config->execute(config->data, session, outcome);
 }
 
-static const Table *read_export(void *data, Session *session, const AstLiteral *path)
-{
-    const SessionConfig *config = &((const Task *)data)->driver->config;
-    return config->read_export(config->data, session, path);
-}
-
 static SessionConfig config_for(Task *task)
 {
     SessionConfig config = task->driver->config;
     config.listen = listen;
     config.execute = execute;
-    config.read_export = read_export;
     config.encoding = task->driver->setup.encoding;
     config.data = task;
     return config;

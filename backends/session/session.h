@@ -45,7 +45,7 @@ typedef struct SessionConfig {
     /* For SESSION_RUN. Applies the outcome's change itself; reports and returns false on failure.
      */
     bool (*execute)(void *data, Session *session, Outcome *outcome);
-    const Table *(*read_export)(void *data, Session *session, const AstLiteral *path);
+    struct Warehouse *warehouse; /* for SESSION_RUN: where DDL finds the files that it reads */
     void *data;
 } SessionConfig;
 

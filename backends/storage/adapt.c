@@ -56,7 +56,7 @@ static Value as_integer(Adapter *adapter, const Type *from, const Type *to, Valu
 static Value as_columnar_reader(Adapter *adapter, const Type *from, const Type *to, Value value)
 {
     Arena *arena = adapter->eval.arena;
-    bool is_parquet = adapter->rule == ADAPT_AS_PARQUET;
+    bool is_parquet = adapter->rule >= ADAPT_AS_PARQUET;
     if (from->kind == TYPE_FLOAT)
         from = T_DOUBLE;
     if (from->kind == TYPE_BOOLEAN && !type_is_text(to))
@@ -91,7 +91,7 @@ static Value adapt_struct(Adapter *adapter, const Type *from, const Type *to, Va
     Value *items = ARENA_ARRAY(adapter->eval.arena, Value, to->field_count);
     for (uint32_t i = 0; i < to->field_count; i++) {
         int source =
-            adapter->rule == ADAPT_AS_PARQUET ? type_field_index(from, to->fields[i].name) : (int)i;
+            adapter->rule >= ADAPT_AS_ORC ? type_field_index(from, to->fields[i].name) : (int)i;
         items[i] =
             source < 0 || (size_t)source >= list.count
                 ? NULL_VALUE

@@ -1,16 +1,15 @@
-/* A text file's bytes, decompressed if its name says so, as Hadoop decides it. */
+/* Hadoop's codecs, and a text file's bytes, expanded if its name says so. */
 #pragma once
 
 #include "backends/storage/file_format.h"
 
-typedef enum { CODEC_NONE, CODEC_GZIP, CODEC_DEFLATE, CODEC_BZIP2, CODEC_UNSUPPORTED } Compression;
-
-Compression compression_of_path(const char *path);
-/* What hive.exec.compress.output and the codec setting ask for, if hqlc can write it. */
-Compression compression_for_output(const Ctx *cx);
-const char *compression_suffix(Compression compression);
-/* One whole stream; several in a row make a valid file. Absent if the library fails. */
-Str compress_bytes(Arena *arena, Compression compression, Str bytes);
+Codec codec_of_path(const char *path);
+const char *codec_suffix(Codec codec);
+/* By the last part of the Java class's name. */
+Codec codec_of_class(Str class_name);
+Str codec_class(Arena *arena, Codec codec);
+/* What hive.exec.compress.output and the codec setting ask for. May set the error. */
+Codec codec_for_output(FileWrite *write);
 
 typedef struct ByteStream ByteStream;
 

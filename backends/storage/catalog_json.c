@@ -248,6 +248,7 @@ static void code_table(Codec codec, Table *table)
     table->storage = code_storage(codec, table->storage);
     CODE_VEC(codec, "properties", table->properties, code_property);
     code_text(codec, "owner", &table->owner);
+    code_text(codec, "fetched_schema", &table->fetched_schema);
     code_text(codec, "view_text", &table->view_text);
     code_name(codec, "view_database", &table->view_database);
     CODE_VEC(codec, "view_reads", table->view_reads, code_name_item);

@@ -122,4 +122,4 @@ static const char *print(void *state, Buf *out, Arena *scratch, const Value *row
     return NULL;
 }
 
-const LineCodec csv_codec = {prepare, parse, print};
+const LineCodec csv_codec = {prepare, parse, print, NULL, NULL};

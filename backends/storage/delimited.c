@@ -411,4 +411,16 @@ static const char *print(void *state, Buf *out, Arena *scratch, const Value *row
     return NULL;
 }
 
-const LineCodec delimited_codec = {prepare, parse, print};
+static bool parse_cell(void *state, Arena *arena, const Type *type, Str cell, Value *value)
+{
+    *value = read_value(state, arena, type, cell, 1);
+    return true;
+}
+
+static const char *print_cell(void *state, Buf *out, const Type *type, Value value)
+{
+    print_value(state, out, type, value, 1);
+    return NULL;
+}
+
+const LineCodec delimited_codec = {prepare, parse, print, parse_cell, print_cell};

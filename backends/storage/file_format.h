@@ -1,7 +1,11 @@
-/* What a file format gives the scanner and the writer. To add one, fill in a FileFormatOps and list
- * it in file_formats.c. */
+/* What a file format gives the scanner and the writer. To add one, fill in a FileReader and a
+ * FileWriter and list them in file_formats.c. */
 #pragma once
 
+#include "analyzer/catalog/formats.h"
+#include "analyzer/catalog/settings.h"
+#include "backends/formats/codec.h"
+#include "backends/storage/acid.h"
 #include "backends/storage/storage.h"
 
 /* How the files of one table or partition are laid out. Shared between threads. */
@@ -26,8 +30,10 @@ typedef struct FileRead {
     uint32_t count;
     const ScanRange *ranges;
     uint32_t range_count;
-    int64_t *offsets; /* if not NULL, receives where each row of a batch, or its block, begins */
-    Arena *arena;     /* lasts as long as the pass */
+    DeletedRows deleted; /* of a transactional table, sorted */
+    int64_t write_id;    /* which the file's folder is named after */
+    int64_t *offsets;    /* if not NULL, receives where each row of a batch, or its block, begins */
+    Arena *arena;        /* lasts as long as the pass */
     const char *error;
 } FileRead;
 
@@ -42,31 +48,92 @@ typedef struct FileWrite {
 } FileWrite;
 
 /* After setting `error`, an operation may return anything; no other is called. */
-typedef struct FileFormatOps {
-    void *(*open_reader)(FileRead *read);
+typedef struct FileReader {
+    void *(*open)(FileRead *read);
     /* Fills a vector, in the table's type, for each wanted column. Gives 1 to BATCH_ROWS rows, or 0
      * at the end. */
     size_t (*read)(void *reader, Arena *arena, Vector *columns);
-    void *(*open_writer)(FileWrite *write);
+    /* A struct; only if the files carry their schema. */
+    const Type *(*row_type)(FileRead *read);
+} FileReader;
+
+typedef struct FileWriter {
+    void *(*open)(FileWrite *write);
     /* Takes a vector for each of the layout's columns. `scratch` is reset after the call. */
     void (*write)(void *writer, Arena *scratch, const Vector *columns, size_t rows);
     void (*finish)(void *writer); /* may be NULL */
-} FileFormatOps;
+} FileWriter;
 
-extern const FileFormatOps text_format, native_format;
+extern const FileReader text_reader;
+extern const FileWriter text_writer;
 
 /* Whether a text file can be read from its middle. The binary formats always can. */
 bool text_can_split(const FileLayout *layout, const char *path);
 
+/* file_formats.c */
+
 enum { FILE_HEAD_BYTES = 8 };
-#define NATIVE_MAGIC "HQLCROW"
 
-/* The format of a file that starts with `head`, or NULL and why it cannot be read. */
-const FileFormatOps *format_for_reading(Arena *arena, const FileLayout *layout, Str head,
-                                        const char **error);
-const FileFormatOps *format_for_writing(Arena *arena, const FileLayout *layout, const char **error);
+/* Text, if it is no other. */
+FileFormat format_of_head(Str head);
+/* The reader of a file that starts with `head`, or NULL and why it cannot be read. */
+const FileReader *format_for_reading(Arena *arena, const FileLayout *layout, Str head,
+                                     const char **error);
+const FileWriter *format_for_writing(Arena *arena, const FileLayout *layout, const char **error);
+/* A file's own schema and format; or NULL and why it has none. */
+const Type *file_row_type(Ctx *cx, const DiskEntry *file, FileFormat *format, const char **why);
 
+/* file_access.c */
+
+/* Sets the descriptor, until the arena is reset, and gives the first bytes. May fail. */
+Str file_open(FileRead *read);
+void file_close(void *read);
+/* All of the file, with eight readable bytes after it. May fail. */
+Str file_content(FileRead *read);
+/* The first failure is kept. */
 void file_fail(FileRead *read, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Both say whether the reading is still sound. */
+static inline bool file_check(FileRead *read, bool condition)
+{
+    if (!condition)
+        file_fail(read, "the file is damaged or cut short");
+    return condition && !read->error;
+}
+bool file_can_expand(FileRead *read, Codec codec);
+
+/* Whether a block that begins there is this pass's. The last pass has any past the end. */
+static inline bool file_owns(const FileRead *read, uint64_t offset)
+{
+    return offset >= read->start && (offset < read->end || read->end >= read->size);
+}
+
+static inline void file_note_block(FileRead *read, uint64_t offset, size_t first_row, size_t rows)
+{
+    for (size_t i = 0; read->offsets && i < rows; i++)
+        read->offsets[first_row + i] = (int64_t)offset;
+}
+
+static inline const TableColumn *wanted_column(const FileRead *read, uint32_t index)
+{
+    return &read->layout->table->columns.items[read->positions[index]];
+}
+
+/* The zone that a file names, or else the session's. May fail. */
+const Zone *file_zone(FileRead *read, Str name);
+/* CODEC_NONE after setting the error. */
+Codec file_choose_codec(FileWrite *write, const CodecName *names, Str name);
+/* The table's property of the setting's name, or else the setting. */
+Str file_option(const FileLayout *layout, SettingId id);
+
+static inline bool flag_or(Str text, bool otherwise)
+{
+    return text.data ? str_equal_nocase(text, STR("true")) : otherwise;
+}
+
+const Type *layout_row_type(Arena *arena, const FileLayout *layout);
+/* An arena that can be reset by itself, and is released with the outer one. */
+Arena *arena_inside(Arena *outer);
 
 /* adapt.c */
 
@@ -75,6 +142,7 @@ typedef enum {
     ADAPT_AS_CAST,
     ADAPT_AS_ORC,
     ADAPT_AS_PARQUET,
+    ADAPT_AS_AVRO,
 } Adaptation;
 
 /* What a column of a later type shows of values that were stored with an earlier one. */

@@ -1,69 +1,102 @@
 /* Which format reads and writes which table's files. */
-#include "analyzer/catalog/formats.h"
-#include "backends/storage/file_format.h"
-#include "backends/storage/line_codec.h"
+#include "analyzer/catalog/catalog.h"
+#include "backends/formats/formats.h"
 
-/* A format without operations of its own keeps its rows in hqlc's. */
 static const struct {
     const char *magic;
-    const FileFormatOps *ops;
-} BINARY_FORMATS[FORMAT_OTHER] = {
-    [FORMAT_SEQUENCEFILE] = {"SEQ", NULL}, [FORMAT_RCFILE] = {"RCF", NULL},
-    [FORMAT_ORC] = {"ORC", NULL},          [FORMAT_PARQUET] = {"PAR1", NULL},
-    [FORMAT_AVRO] = {"Obj\001", NULL},
+    const FileReader *reader;
+    const FileWriter *writer;
+} FORMATS[FORMAT_OTHER] = {
+    [FORMAT_TEXT] = {"", &text_reader, &text_writer},
+    [FORMAT_SEQUENCEFILE] = {"SEQ", &sequence_reader, &sequence_writer},
+    [FORMAT_RCFILE] = {"RCF", &rc_reader, &rc_writer},
+    [FORMAT_ORC] = {"ORC", &orc_reader, &orc_writer},
+    [FORMAT_PARQUET] = {"PAR1", &parquet_reader, &parquet_writer},
+    [FORMAT_AVRO] = {"Obj\001", &avro_reader, &avro_writer},
 };
+
+const LineCodec *line_codec_for(const TableStorage *storage)
+{
+    switch (serde_kind(storage->serde)) {
+    case SERDE_LAZY_SIMPLE:
+    case SERDE_COLUMNAR:
+    case SERDE_COLUMN_SET:
+    case SERDE_MULTI_DELIMIT:
+    case SERDE_CONTRIB_MULTI_DELIMIT:
+        return &delimited_codec;
+    case SERDE_LAZY_BINARY:
+    case SERDE_BINARY_COLUMNAR:
+        return &lazy_binary_codec;
+    case SERDE_CSV:
+        return &csv_codec;
+    case SERDE_REGEX:
+    case SERDE_CONTRIB_REGEX:
+        return &regex_codec;
+    case SERDE_JSON:
+    case SERDE_HCATALOG_JSON:
+        return &json_codec;
+    default:
+        return NULL;
+    }
+}
 
 static const char *why_unusable(Arena *arena, const FileLayout *layout)
 {
     const TableStorage *storage = layout->storage;
+    const LineCodec *codec = line_codec_for(storage);
     Str needed = layout->table->storage_handler;
     if (!needed.data && storage->format == FORMAT_OTHER)
         needed = storage->input_format;
-    else if (!needed.data && storage->format == FORMAT_TEXT && !line_codec_for(storage))
+    else if (!needed.data && !FORMATS[storage->format].reader->row_type &&
+             (!codec || (storage->format == FORMAT_RCFILE && !codec->parse_cell)))
         needed = storage->serde;
     if (needed.data)
         return str_format(arena, "it needs the Java class `%.*s`", STR_ARG(needed)).data;
     return layout->table->open ? "its columns are defined somewhere that hqlc cannot read" : NULL;
 }
 
-const FileFormatOps *format_for_reading(Arena *arena, const FileLayout *layout, Str head,
-                                        const char **error)
+FileFormat format_of_head(Str head)
 {
-    if (str_starts_with(head, STR(NATIVE_MAGIC)) && !layout->table->open)
-        return &native_format;
+    for (FileFormat format = 0; format < FORMAT_OTHER; format++)
+        if (format != FORMAT_TEXT && str_starts_with(head, str_from(FORMATS[format].magic)))
+            return format;
+    return FORMAT_TEXT;
+}
+
+const FileReader *format_for_reading(Arena *arena, const FileLayout *layout, Str head,
+                                     const char **error)
+{
     if ((*error = why_unusable(arena, layout)))
         return NULL;
-    FileFormat format = layout->storage->format;
-    if (format == FORMAT_TEXT)
-        return &text_format;
+    FileFormat format = layout->storage->format, found = format_of_head(head);
     /* Old RCFiles start as sequence files do. */
-    bool fits = str_starts_with(head, str_from(BINARY_FORMATS[format].magic)) ||
-                (format == FORMAT_RCFILE && str_starts_with(head, STR("SEQ")));
-    if (fits && BINARY_FORMATS[format].ops)
-        return BINARY_FORMATS[format].ops;
-    *error = str_format(arena, fits ? "hqlc cannot read %s files" : "the file is not in %s format",
-                        format_name(format))
+    if (format == FORMAT_TEXT || format == found ||
+        (format == FORMAT_RCFILE && found == FORMAT_SEQUENCEFILE))
+        return FORMATS[format].reader;
+    *error = str_format(arena, "the file is not in %s format%s%s", format_name(format),
+                        found == FORMAT_TEXT ? "" : ", but in ",
+                        found == FORMAT_TEXT ? "" : format_name(found))
                  .data;
     return NULL;
 }
 
-const FileFormatOps *format_for_writing(Arena *arena, const FileLayout *layout, const char **error)
+const FileWriter *format_for_writing(Arena *arena, const FileLayout *layout, const char **error)
 {
-    if (serde_kind(layout->storage->serde) == SERDE_LAZY_BINARY)
-        return &native_format;
-    if ((*error = why_unusable(arena, layout)))
-        return NULL;
-    FileFormat format = layout->storage->format;
-    if (format == FORMAT_TEXT)
-        return &text_format;
-    return BINARY_FORMATS[format].ops ? BINARY_FORMATS[format].ops : &native_format;
+    return (*error = why_unusable(arena, layout)) ? NULL : FORMATS[layout->storage->format].writer;
 }
 
-void file_fail(FileRead *read, const char *format, ...)
+const Type *file_row_type(Ctx *cx, const DiskEntry *file, FileFormat *format, const char **why)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    if (!read->error)
-        read->error = str_vformat(read->arena, format, arguments).data;
-    va_end(arguments);
+    const Table *table = table_new(cx, name_from(""), name_from(""));
+    FileLayout layout = {cx, table, NEW(cx, TableStorage), .zone = NULL};
+    FileRead *read = NEW(cx, FileRead);
+    *read =
+        (FileRead){&layout, file->path, .size = file->size, .end = file->size, .arena = cx->arena};
+    *format = format_of_head(file_open(read));
+    const FileReader *reader = FORMATS[*format].reader;
+    if (!reader->row_type)
+        file_fail(read, "it is no ORC, Parquet or Avro file, so it has no schema");
+    const Type *type = read->error ? NULL : reader->row_type(read);
+    file_close(read);
+    return (*why = read->error) ? NULL : type;
 }

@@ -1,20 +1,22 @@
 /* From a format's bytes to the disk. */
 #include "backends/storage/file_output.h"
 
-#include <errno.h>
+#include "backends/formats/blocks.h"
 
 static bool flush(FileOutput *file, bool is_last)
 {
     FileWrite *write = &file->write;
+    Str bytes = buf_view(&file->bytes);
+    Str stored = bytes.length ? compressed(write, file->scratch, file->compression, bytes) : bytes;
     if (write->error) {
         diag_report(file->cx, DIAG_WRITE_REFUSED, file->span, "cannot write `%s`: %s",
                     write->layout->table->name.text, write->error);
         return false;
     }
-    Str bytes = buf_view(&file->bytes);
-    Str stored = bytes.length ? compress_bytes(file->scratch, file->compression, bytes) : bytes;
     bool is_durable = is_last && transaction_warehouse(file->transaction)->is_kept;
-    int error = stored.data ? disk_append(file->path, stored, is_durable) : ENOMEM;
+    int error = stored.length || is_last || !write->flushed
+                    ? disk_append(file->path, stored, is_durable)
+                    : 0;
     write->flushed += bytes.length;
     arena_reset(file->scratch);
     file->bytes = buf_new(file->scratch);
@@ -33,10 +35,10 @@ FileOutput *file_output_open(Ctx *cx, Transaction *transaction, const FileLayout
                          .bytes = buf_new(scratch),
                          .scratch = scratch};
     file->format = format_for_writing(cx->arena, layout, &file->write.error);
-    if (file->format == &text_format)
-        file->compression = compression_for_output(cx);
+    if (file->format == &text_writer)
+        file->compression = codec_for_output(&file->write);
     if (file->format)
-        file->state = file->format->open_writer(&file->write);
+        file->state = file->format->open(&file->write);
     return flush(file, false) ? file : NULL;
 }
 

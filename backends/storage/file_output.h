@@ -9,8 +9,8 @@ typedef struct FileOutput {
     Transaction *transaction;
     Span span;
     const char *path;
-    Compression compression;
-    const FileFormatOps *format;
+    Codec compression;
+    const FileWriter *format;
     FileWrite write;
     void *state;
     Buf bytes;

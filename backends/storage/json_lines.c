@@ -204,4 +204,4 @@ static const char *print(void *state, Buf *out, Arena *scratch, const Value *row
     return NULL;
 }
 
-const LineCodec json_codec = {prepare, parse, print};
+const LineCodec json_codec = {prepare, parse, print, NULL, NULL};

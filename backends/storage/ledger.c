@@ -2,6 +2,7 @@
 #include "backends/storage/ledger.h"
 
 #include "analyzer/catalog/settings.h"
+#include "backends/storage/acid.h"
 
 void count_files(Ctx *cx, const char *folder, BasicStats *stats)
 {
@@ -40,6 +41,11 @@ Place *ledger_place(Ledger *ledger, const Table *table, StrVec values, bool over
     place->folder =
         table_folder(cx, transaction_warehouse(ledger->transaction), table, place->partition);
     count_files(cx, place->folder, &place->stats);
+    DiskEntries files = {0};
+    if (table->acid)
+        disk_list_files(cx->arena, place->folder, &files);
+    int64_t found = acid_last_write(files);
+    place->last_write_id = found > table->last_write_id ? found : table->last_write_id;
     place->was_empty = !place->stats.file_bytes;
     if (place->was_empty)
         place->stats.rows = place->stats.raw_bytes = 0;
@@ -60,7 +66,7 @@ const char *place_new_path(Ledger *ledger, const Place *place, const char *name)
 {
     Arena *arena = ledger->cx->arena;
     const char *folder = place->folder;
-    long long write_id = place->table->last_write_id + 1;
+    long long write_id = (long long)((uint64_t)place->last_write_id + 1);
     if (place->table->acid)
         folder =
             place->is_cleared

@@ -20,6 +20,7 @@ typedef struct Place {
     Partition *partition;
     const char *folder;
     const TableStorage *storage; /* of the files that are written to it */
+    int64_t last_write_id;       /* of a transactional table, or of files copied to it */
     BasicStats stats;
     Tally *added;        /* the rows that were written; NULL until there are some */
     int64_t text_bytes;  /* their lines' length, in a text table */

@@ -15,6 +15,9 @@ typedef struct LineCodec {
                   Vector *columns);
     /* Appends a row without a line ending. Returns NULL, or why it cannot. */
     const char *(*print)(void *state, Buf *out, Arena *scratch, const Value *row);
+    /* Only for RCFiles' SerDes: one column's value. False if the bytes cannot be of that type. */
+    bool (*parse_cell)(void *state, Arena *arena, const Type *type, Str cell, Value *value);
+    const char *(*print_cell)(void *state, Buf *out, const Type *type, Value value);
 } LineCodec;
 
 extern const LineCodec delimited_codec, csv_codec, regex_codec, json_codec;

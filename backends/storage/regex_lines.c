@@ -85,4 +85,4 @@ static const char *print(void *state, Buf *out, Arena *scratch, const Value *row
     return NULL;
 }
 
-const LineCodec regex_codec = {prepare, parse, print};
+const LineCodec regex_codec = {prepare, parse, print, NULL, NULL};

@@ -170,6 +170,16 @@ bool row_deleter_finish(RowDeleter *deleter)
         int error = disk_list_files(cx->arena, place->folder, &files);
         if (error)
             return transaction_fail(ledger->transaction, "read", place->folder, error);
+        DiskEntries deletes = {0};
+        files = acid_current_files(cx->arena, files, &deletes);
+        if (deletes.count) {
+            diag_hint(cx,
+                      diag_report(cx, DIAG_WRITE_REFUSED, deleter->span,
+                                  "cannot change rows of `%s`, which has Hive's delete deltas",
+                                  deleter->table->full_name.text),
+                      "write it anew first: INSERT OVERWRITE it from itself");
+            return false;
+        }
         const RowSource *sources = row_sources(cx->arena, files);
         for (uint32_t i = 0; i < files.count; i++) {
             RowNumbers *rows = rows_of_file(cx, losses, sources[i].write_id, sources[i].bucket_id);

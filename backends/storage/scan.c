@@ -3,21 +3,19 @@
 #include "backends/storage/scan.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "analyzer/plan/columns.h"
 #include "analyzer/types/zone.h"
-#include "backends/storage/file_format.h"
+#include "backends/formats/formats.h"
 
-enum { SPLIT_BYTES = 4 << 20, FIRST_BUCKET_ID = 1 << 29, BUCKET_SHIFT = 16 };
+enum { SPLIT_BYTES = 4 << 20, MOST_SPLITS = 64, FIRST_BUCKET_ID = 1 << 29, BUCKET_SHIFT = 16 };
 
 /* The files of an unpartitioned table, or of one partition. */
 typedef struct Folder {
     FileLayout layout;
     Value *partition_values;
+    DeletedRows deleted;
 } Folder;
 
 typedef struct Split {
@@ -51,12 +49,9 @@ RowSource *row_sources(Arena *arena, DiskEntries files)
     RowSource *sources = ARENA_ARRAY(arena, RowSource, files.count);
     Map uses = {0};
     for (uint32_t i = 0; i < files.count; i++) {
-        Str folder = str_from(path_base(path_parent(arena, files.items[i].path)));
-        bool is_numbered =
-            str_take_prefix(&folder, STR("delta_")) || str_take_prefix(&folder, STR("base_"));
         int32_t bucket = bucket_of_file(files.items[i].name);
         RowSource *source = &sources[i];
-        source->write_id = is_numbered ? strtoll(folder.data, NULL, 10) : 0;
+        source->write_id = acid_folder_of(files.items[i].path).first;
         source->bucket_id = FIRST_BUCKET_ID | (bucket < 0 ? 0 : bucket & BUCKET_MASK)
                                                   << BUCKET_SHIFT;
         Str key = {arena_copy(arena, source, sizeof *source), sizeof *source};
@@ -97,7 +92,7 @@ static Scan *scan_new(Ctx *cx, const ScanRequest *request)
     return scan;
 }
 
-static const Folder *folder_new(Ctx *cx, const ScanRequest *request, const Partition *partition)
+static Folder *folder_new(Ctx *cx, const ScanRequest *request, const Partition *partition)
 {
     const Table *table = request->table;
     Folder *folder = NEW(cx, Folder);
@@ -112,16 +107,41 @@ static const Folder *folder_new(Ctx *cx, const ScanRequest *request, const Parti
     return folder;
 }
 
-static void add_files(Ctx *cx, Scan *scan, const Partition *partition, DiskEntries files)
+static bool read_deletes(Ctx *cx, const Scan *scan, Folder *folder, DiskEntries files)
 {
-    const Folder *folder = folder_new(cx, &scan->request, partition);
+    Arena *arena = files.count ? arena_within(cx) : NULL;
+    VEC_FOREACH (file, files) {
+        FileRead *read = ARENA_NEW(arena, FileRead);
+        *read = (FileRead){&folder->layout, file->path, .size = file->size, .end = file->size,
+                           .arena = arena};
+        if (file->size && file_check(read, format_of_head(file_open(read)) == FORMAT_ORC))
+            orc_read_deletes(read, cx->arena, &folder->deleted);
+        if (read->error) {
+            diag_report(cx, DIAG_FILE_ERROR, scan->request.span, "cannot read `%s`: %s", file->path,
+                        read->error);
+            return false;
+        }
+        arena_reset(arena);
+    }
+    deleted_rows_sort(&folder->deleted);
+    return true;
+}
+
+static bool add_files(Ctx *cx, Scan *scan, const Partition *partition, DiskEntries files)
+{
+    Folder *folder = folder_new(cx, &scan->request, partition);
+    DiskEntries deletes = {0};
+    files = acid_current_files(cx->arena, files, &deletes);
     const RowSource *sources = scan->counts_rows ? row_sources(cx->arena, files) : NULL;
     for (uint32_t i = 0; i < files.count; i++) {
         const DiskEntry *file = &files.items[i];
         bool splits = file->size > SPLIT_BYTES && !scan->counts_rows &&
                       (folder->layout.storage->format != FORMAT_TEXT ||
                        text_can_split(&folder->layout, file->path));
-        uint64_t step = splits ? SPLIT_BYTES : file->size;
+        /* Every split of a binary file reads its footer or header. */
+        uint64_t share =
+            folder->layout.storage->format == FORMAT_TEXT ? 0 : file->size / MOST_SPLITS;
+        uint64_t step = !splits ? file->size : share > SPLIT_BYTES ? share : SPLIT_BYTES;
         for (uint64_t start = 0; start < file->size; start += step)
             vec_push(cx->arena, &scan->splits,
                      (Split){folder, file->path, file->size, start,
@@ -129,6 +149,7 @@ static void add_files(Ctx *cx, Scan *scan, const Partition *partition, DiskEntri
                              sources ? sources[i] : (RowSource){0}});
         scan->bytes += file->size;
     }
+    return read_deletes(cx, scan, folder, deletes);
 }
 
 static void keep_sample(Scan *scan)
@@ -166,7 +187,8 @@ const Scan *scan_plan(Ctx *cx, Warehouse *warehouse, const ScanRequest *request)
                         strerror(error));
             return NULL;
         }
-        add_files(cx, scan, partition, files);
+        if (!add_files(cx, scan, partition, files))
+            return NULL;
     }
     keep_sample(scan);
     return scan;
@@ -176,8 +198,7 @@ const Scan *scan_plan_files(Ctx *cx, const ScanRequest *request, const Partition
                             DiskEntries files)
 {
     Scan *scan = scan_new(cx, request);
-    add_files(cx, scan, partition, files);
-    return scan;
+    return add_files(cx, scan, partition, files) ? scan : NULL;
 }
 
 ScanRequest scan_request_for(Ctx *cx, const Table *table, Span span)
@@ -214,34 +235,19 @@ struct SplitReader {
     const Scan *scan;
     const Split *split;
     FileRead read;
-    const FileFormatOps *format;
+    const FileReader *format;
     void *state;
     int64_t rows_before, rows_wanted;
     const char *error;
 };
 
-static void close_file(void *data)
-{
-    FileRead *read = data;
-    if (read->descriptor >= 0)
-        close(read->descriptor);
-    read->descriptor = -1;
-}
-
 static void open_file(SplitReader *reader)
 {
     FileRead *read = &reader->read;
-    char head[FILE_HEAD_BYTES];
-    read->descriptor = open(read->path, O_RDONLY | O_CLOEXEC);
-    if (read->descriptor >= 0)
-        arena_defer(read->arena, close_file, read);
-    int64_t length =
-        read->descriptor < 0 ? -1 : disk_read_at(read->descriptor, head, sizeof head, 0);
-    if (length < 0)
-        file_fail(read, "%s", strerror(errno));
-    else if ((reader->format = format_for_reading(read->arena, read->layout,
-                                                  (Str){head, (size_t)length}, &read->error)))
-        reader->state = reader->format->open_reader(read);
+    Str head = file_open(read);
+    if (!read->error &&
+        (reader->format = format_for_reading(read->arena, read->layout, head, &read->error)))
+        reader->state = reader->format->open(read);
 }
 
 static void begin_split(SplitReader *reader, const Split *split, Arena *arena)
@@ -258,6 +264,8 @@ static void begin_split(SplitReader *reader, const Split *split, Arena *arena)
         .count = scan->data_positions.count,
         .ranges = scan->ranges.items,
         .range_count = scan->ranges.count,
+        .deleted = split->folder->deleted,
+        .write_id = acid_folder_of(split->path).first,
         .offsets = scan->needs_offsets ? ARENA_ARRAY(arena, int64_t, BATCH_ROWS) : NULL,
         .arena = arena,
     };
@@ -285,7 +293,7 @@ static size_t read_stored(SplitReader *reader, Arena *arena, Vector *stored)
         if (reader->read.error || !scan->request.sample_rows ||
             reader->split == &scan->splits.items[scan->splits.count - 1])
             break;
-        close_file(&reader->read);
+        file_close(&reader->read);
         begin_split(reader, reader->split + 1, reader->read.arena);
     }
     return 0;
@@ -365,22 +373,16 @@ const char *split_error(const SplitReader *reader)
     return reader->error;
 }
 
-static void release_arena(void *arena)
-{
-    arena_release(arena);
-}
-
 Arena *arena_within(Ctx *cx)
 {
-    Arena *arena = NEW(cx, Arena);
-    arena_init(arena, &cx->guard);
-    arena_defer(cx->arena, release_arena, arena);
-    return arena;
+    return arena_inside(cx->arena);
 }
 
 bool scan_each_batch(Ctx *cx, const Scan *scan, bool (*take)(void *data, const Batch *batch),
                      void *data)
 {
+    if (!scan)
+        return false;
     Arena *for_split = arena_within(cx), *for_batch = arena_within(cx);
     bool goes_on = true;
     for (size_t i = 0; i < scan_split_count(scan) && goes_on; i++) {

@@ -27,6 +27,7 @@ const Zone *zone_for_table(Ctx *cx, const Table *table);
 /* An arena that can be reset by itself, and is released with the statement's. */
 Arena *arena_within(Ctx *cx);
 
-/* Reads all of it on this thread, until `take` returns false. False after a report. */
+/* Reads all of it on this thread, until `take` returns false. False after a report, which
+ * may be the one that left the scan NULL. */
 bool scan_each_batch(Ctx *cx, const Scan *scan, bool (*take)(void *data, const Batch *batch),
                      void *data);

@@ -277,11 +277,11 @@ static bool move_into_place(TableWriter *writer, const OpenFile *file)
 {
     Arena *arena = writer->cx->arena;
     const WriteTarget *target = &writer->target;
-    const char *name = target->table->acid == ACID_FULL
-                           ? str_format(arena, "bucket_%05u", file->number).data
-                           : str_format(arena, "%06u_0%s", file->number,
-                                        compression_suffix(file->output->compression))
-                                 .data;
+    const char *name =
+        target->table->acid == ACID_FULL
+            ? str_format(arena, "bucket_%05u", file->number).data
+            : str_format(arena, "%06u_0%s", file->number, codec_suffix(file->output->compression))
+                  .data;
     if (!target->directory)
         file->destination->place->text_bytes += (int64_t)file->output->write.raw_bytes;
     return file_output_finish(file->output) &&

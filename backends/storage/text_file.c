@@ -2,37 +2,13 @@
  *
  * A line ends at LF, CR or CR LF. A split has the lines that begin in it, so a reader that does not
  * start the file begins one byte early and drops its first line. */
-#include <errno.h>
-#include <iconv.h>
-
 #include "analyzer/catalog/formats.h"
 #include "analyzer/catalog/setting_table.h"
 #include "ast/base/limits.h"
 #include "backends/storage/byte_stream.h"
-#include "backends/storage/line_codec.h"
+#include "backends/storage/lines.h"
 
 enum { BUFFER_BYTES = 256 << 10 };
-
-const LineCodec *line_codec_for(const TableStorage *storage)
-{
-    switch (serde_kind(storage->serde)) {
-    case SERDE_LAZY_SIMPLE:
-    case SERDE_COLUMN_SET:
-    case SERDE_MULTI_DELIMIT:
-    case SERDE_CONTRIB_MULTI_DELIMIT:
-        return &delimited_codec;
-    case SERDE_CSV:
-        return &csv_codec;
-    case SERDE_REGEX:
-    case SERDE_CONTRIB_REGEX:
-        return &regex_codec;
-    case SERDE_JSON:
-    case SERDE_HCATALOG_JSON:
-        return &json_codec;
-    default:
-        return NULL;
-    }
-}
 
 static int64_t lines_to_skip(const FileLayout *layout, const char *key)
 {
@@ -51,60 +27,9 @@ static Str record_delimiter(const FileLayout *layout)
 
 bool text_can_split(const FileLayout *layout, const char *path)
 {
-    return compression_of_path(path) == CODEC_NONE && !record_delimiter(layout).length &&
+    return codec_of_path(path) == CODEC_NONE && !record_delimiter(layout).length &&
            !lines_to_skip(layout, "skip.header.line.count") &&
            !lines_to_skip(layout, "skip.footer.line.count");
-}
-
-/* serialization.encoding */
-
-static void close_converter(void *converter)
-{
-    iconv_close(converter);
-}
-
-static bool is_converter(iconv_t converter)
-{
-    return (intptr_t)converter != -1;
-}
-
-/* NULL for UTF-8, and after an error. */
-static iconv_t open_converter(Arena *arena, const FileLayout *layout, bool reads,
-                              const char **error)
-{
-    Str name = serde_property(layout->table, layout->storage, "serialization.encoding");
-    if (!name.length || str_equal_nocase(name, STR("utf-8")) || str_equal_nocase(name, STR("utf8")))
-        return NULL;
-    char *spelling = (char *)str_copy(arena, name).data;
-    if (str_starts_with_nocase(name, STR("ISO8859_")))
-        spelling[strlen("ISO8859")] = '-';
-    iconv_t converter = reads ? iconv_open("UTF-8", spelling) : iconv_open(spelling, "UTF-8");
-    if (!is_converter(converter)) {
-        *error = str_format(arena, "there is no encoding `%s`", spelling).data;
-        return NULL;
-    }
-    arena_defer(arena, close_converter, converter);
-    return converter;
-}
-
-/* Appends the text. What cannot be converted becomes the replacement, as in Java. */
-static void convert(iconv_t converter, Buf *out, Str text, bool reads)
-{
-    char *in = (char *)text.data;
-    while (text.length) {
-        size_t room = text.length * 4 + 16;
-        char *start = buf_reserve(out, room), *end = start;
-        bool is_stuck =
-            iconv(converter, &in, &text.length, &end, &room) == (size_t)-1 && errno != E2BIG;
-        out->length += (size_t)(end - start);
-        if (!is_stuck)
-            continue;
-        buf_text(out, reads ? "\xEF\xBF\xBD" : "?");
-        do {
-            in++;
-            text.length--;
-        } while (!reads && text.length && (*in & 0xC0) == 0x80);
-    }
 }
 
 /* Lines. */
@@ -122,7 +47,7 @@ typedef struct LineReader {
 static LineReader open_lines(FileRead *read)
 {
     uint64_t offset = read->start ? read->start - 1 : 0;
-    bool is_small = read->size < BUFFER_BYTES && compression_of_path(read->path) == CODEC_NONE;
+    bool is_small = read->size < BUFFER_BYTES && codec_of_path(read->path) == CODEC_NONE;
     size_t capacity = is_small ? read->size + 1 : BUFFER_BYTES;
     return (LineReader){read,
                         stream_open(read, offset),
@@ -209,12 +134,9 @@ static bool next_line(LineReader *lines, Str *line)
 
 typedef struct TextReader {
     LineReader lines;
-    FileRead own; /* the wanted columns that the files have */
     uint64_t end;
     int64_t rows_left;
-    iconv_t converter;
-    const LineCodec *codec;
-    void *state;
+    LineParser *parser;
 } TextReader;
 
 static int64_t count_lines(FileRead *read)
@@ -239,21 +161,11 @@ static void *open_reader(FileRead *read)
     for (int64_t skipped = read->start ? -1 : 0;
          skipped < header && next_line(&reader->lines, &line);)
         skipped++;
-    reader->converter = open_converter(read->arena, layout, true, &read->error);
-    reader->codec = line_codec_for(layout->storage);
-    reader->state = reader->codec->prepare(read->arena, layout, &read->error);
-
-    uint32_t *positions = ARENA_ARRAY(read->arena, uint32_t, read->count);
-    reader->own = *read;
-    reader->own.positions = positions;
-    reader->own.count = 0;
-    for (uint32_t i = 0; i < read->count; i++)
-        if (read->positions[i] < layout->columns.count)
-            positions[reader->own.count++] = read->positions[i];
+    reader->parser = line_parser_open(read);
     return reader;
 }
 
-static size_t gather_lines(TextReader *reader, Arena *arena, Str *found)
+static size_t gather_lines(TextReader *reader, Str *found)
 {
     LineReader *lines = &reader->lines;
     size_t rows = 0;
@@ -261,14 +173,7 @@ static size_t gather_lines(TextReader *reader, Arena *arena, Str *found)
         uint64_t offset = lines->buffer_offset + lines->at;
         if (offset >= reader->end || !(rows ? take_line : next_line)(lines, &found[rows]))
             break;
-        if (lines->read->offsets)
-            lines->read->offsets[rows] = (int64_t)offset;
-        if (reader->converter) {
-            Buf text = buf_new(arena);
-            convert(reader->converter, &text, found[rows], true);
-            memset(buf_reserve(&text, LINE_PADDING), 0, LINE_PADDING);
-            found[rows] = (Str){text.data, text.length};
-        }
+        file_note_block(lines->read, offset, rows, 1);
     }
     return rows;
 }
@@ -276,67 +181,34 @@ static size_t gather_lines(TextReader *reader, Arena *arena, Str *found)
 static size_t read_rows(void *data, Arena *arena, Vector *columns)
 {
     TextReader *reader = data;
-    FileRead *read = reader->lines.read;
-    const FileLayout *layout = read->layout;
     Str *lines = arena_alloc_raw(arena, BATCH_ROWS * sizeof(Str));
-    size_t rows = gather_lines(reader, arena, lines);
-    if (!rows || read->error)
-        return 0;
-    Vector *parsed = ARENA_ARRAY(arena, Vector, reader->own.count);
-    for (uint32_t i = 0; i < reader->own.count; i++)
-        parsed[i] = vector_new(arena, layout->columns.items[reader->own.positions[i]].type, rows);
-    reader->codec->parse(reader->state, &reader->own, arena, lines, rows, parsed);
-    if ((read->error = reader->own.error))
-        return 0;
-    for (uint32_t i = 0; i < read->count; i++) {
-        uint32_t position = read->positions[i];
-        const Type *type = layout->table->columns.items[position].type;
-        columns[i] = position < layout->columns.count
-                         ? vector_adapt(arena, layout, ADAPT_AS_CAST,
-                                        layout->columns.items[position].type, type, *parsed++, rows)
-                         : vector_constant(arena, type, NULL_VALUE);
-    }
-    return rows;
+    return line_parser_run(reader->parser, arena, lines, gather_lines(reader, lines), columns);
 }
 
 /* Writing. */
 
 typedef struct TextWriter {
     FileWrite *write;
-    iconv_t converter;
-    const LineCodec *codec;
-    void *state;
+    LinePrinter *printer;
 } TextWriter;
 
 static void *open_writer(FileWrite *write)
 {
-    TextWriter *writer = ARENA_NEW(write->arena, TextWriter);
-    writer->write = write;
-    writer->converter = open_converter(write->arena, write->layout, false, &write->error);
-    writer->codec = line_codec_for(write->layout->storage);
-    writer->state = writer->codec->prepare(write->arena, write->layout, &write->error);
-    return writer;
+    TextWriter writer = {write, line_printer_open(write)};
+    return arena_copy(write->arena, &writer, sizeof writer);
 }
 
 static void write_rows(void *data, Arena *scratch, const Vector *columns, size_t rows)
 {
     TextWriter *writer = data;
     FileWrite *write = writer->write;
-    TableColumns layout = write->layout->columns;
-    Value *row = ARENA_ARRAY(scratch, Value, layout.count);
-    Buf line = buf_new(scratch);
-    for (size_t r = 0; r < rows && !write->error; r++) {
-        for (uint32_t c = 0; c < layout.count; c++)
-            row[c] = vector_get(&columns[c], layout.items[c].type->storage, r);
+    for (size_t row = 0; row < rows && !write->error; row++) {
         size_t start = write->out->length;
-        line.length = 0;
-        write->error = writer->codec->print(writer->state, writer->converter ? &line : write->out,
-                                            scratch, row);
-        if (writer->converter)
-            convert(writer->converter, write->out, buf_view(&line), false);
+        line_printer_run(writer->printer, write->out, scratch, columns, row);
         write->raw_bytes += write->out->length - start;
         buf_char(write->out, '\n');
     }
 }
 
-const FileFormatOps text_format = {open_reader, read_rows, open_writer, write_rows, NULL};
+const FileReader text_reader = {open_reader, read_rows, NULL};
+const FileWriter text_writer = {open_writer, write_rows, NULL};

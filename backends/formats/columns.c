@@ -1,0 +1,119 @@
+/* Matching columns, skipping by statistics, and gathering statistics and dictionaries. */
+#include "backends/formats/columns.h"
+
+#include "analyzer/catalog/formats.h"
+
+int32_t *match_columns(const FileRead *read, const Type *row, bool by_name)
+{
+    Map fields = {0};
+    for (uint32_t i = row->field_count; by_name && i--;)
+        map_put_name(read->arena, &fields, row->fields[i].name, &row->fields[i]);
+    int32_t *sources = ARENA_ARRAY(read->arena, int32_t, read->count);
+    for (uint32_t i = 0; i < read->count; i++) {
+        const Field *field = map_get_name(&fields, wanted_column(read, i)->name);
+        if (by_name)
+            sources[i] = field ? (int32_t)(field - row->fields) : -1;
+        else
+            sources[i] = read->positions[i] < row->field_count ? (int32_t)read->positions[i] : -1;
+    }
+    return sources;
+}
+
+bool range_is_missed(const FileRead *read, const ScanRange *range, const Type *stored, Value low,
+                     Value high)
+{
+    bool is_exact = type_is_integer(stored) || stored->kind == TYPE_DECIMAL ||
+                    stored->kind == TYPE_DATE || stored->kind == TYPE_STRING;
+    if (!is_exact || !type_equal(stored, wanted_column(read, range->column)->type))
+        return false;
+    return (!high.is_null && !range->low.is_null && value_compare(stored, high, range->low) < 0) ||
+           (!low.is_null && !range->high.is_null && value_compare(stored, low, range->high) > 0);
+}
+
+void spread_values(Vector *vector, Storage storage, size_t rows, size_t present)
+{
+    const uint8_t *nulls = vector->nulls;
+    if (storage <= STORAGE_REAL)
+        for (int64_t *values = vector->integers; rows > present; rows--)
+            values[rows - 1] = nulls[rows - 1] ? 0 : values[--present];
+    else
+        for (Int128 *values = vector->wides; rows > present; rows--)
+            values[rows - 1] = nulls[rows - 1] ? 0 : values[--present];
+}
+
+void fit_strings(const Type *type, Str *strings, size_t count)
+{
+    for (size_t i = 0; i < count && (type->kind == TYPE_CHAR || type->kind == TYPE_VARCHAR); i++)
+        strings[i] = value_parse(type, strings[i], NULL).string;
+}
+
+Vector present_values(Arena *arena, const Type *type, const Vector *vector, size_t rows,
+                      size_t *count)
+{
+    *count = rows;
+    if (!vector->nulls && !vector->constant)
+        return *vector;
+    Vector present = vector_new(arena, type, rows);
+    *count = 0;
+    for (size_t row = 0; row < rows; row++)
+        if (!vector_is_null(vector, row))
+            vector_set(arena, &present, type->storage, rows, (*count)++,
+                       vector_get(vector, type->storage, row));
+    return present;
+}
+
+void extremes_merge(Arena *arena, Extremes *extremes, const Type *type, const Extremes *other)
+{
+    if (other->values && type_is_primitive(type)) {
+        if (!extremes->values || value_compare(type, other->low, extremes->low) < 0)
+            extremes->low = value_copy(arena, type, other->low);
+        if (!extremes->values || value_compare(type, other->high, extremes->high) > 0)
+            extremes->high = value_copy(arena, type, other->high);
+    }
+    extremes->values += other->values;
+    extremes->nulls += other->nulls;
+}
+
+void extremes_add(Arena *arena, Extremes *extremes, const Type *type, const Vector *values,
+                  size_t count)
+{
+    Extremes own = {.values = count};
+    for (size_t i = 0; i < count && type_is_primitive(type); i++) {
+        Value value = vector_get(values, type->storage, i);
+        if (!i || value_compare(type, value, own.low) < 0)
+            own.low = value;
+        if (!i || value_compare(type, value, own.high) > 0)
+            own.high = value;
+    }
+    extremes_merge(arena, extremes, type, &own);
+}
+
+bool dictionary_pays(Arena *scratch, const Str *strings, size_t count)
+{
+    Map seen = {0};
+    for (size_t i = 0; i < count; i++)
+        map_put(scratch, &seen, strings[i], NULL);
+    return count && seen.entries.count <= count * 4 / 5;
+}
+
+int64_t *dictionary_numbers(Arena *arena, Map *dictionary, Arena *scratch, const Str *strings,
+                            size_t count)
+{
+    int64_t *numbers = arena_alloc_raw(scratch, count * sizeof *numbers);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t known = dictionary->entries.count;
+        MapEntry *entry = map_insert(arena, dictionary, strings[i], (uint32_t)str_hash(strings[i]));
+        if (dictionary->entries.count > known)
+            entry->key = str_copy(arena, strings[i]);
+        numbers[i] = entry - dictionary->entries.items;
+    }
+    return numbers;
+}
+
+void file_refuse_type(FileWrite *write, const Type *type)
+{
+    write->error =
+        str_format(write->arena, "%s files cannot hold a value of type %s",
+                   format_name(write->layout->storage->format), type_name(write->arena, type))
+            .data;
+}
