@@ -12,6 +12,8 @@ static void update_basic(const Alteration *alter, const AstUpdateStatistics *act
             !str_equal(entry->key->text, STR("rawDataSize")))
             ddl_refuse(ddl, DIAG_INVALID_DDL, entry->key->span,
                        "UPDATE STATISTICS sets 'numRows' and 'rawDataSize' only");
+        else if (!entry->value)
+            ddl_refuse(ddl, DIAG_INVALID_DDL, entry->span, "this statistic has no value");
         else if (!entry->value->has_placeholder && !setting_parse_long(entry->value->text, &number))
             ddl_refuse(ddl, DIAG_INVALID_DDL, entry->value->span, "`%s` takes a whole number",
                        entry->key->text.data);
@@ -71,6 +73,10 @@ static bool read_bound(Ddl *ddl, const Type *type, Str text, double *number, Str
 static void read_statistic(Ddl *ddl, const TableColumn *column, const AstProperty *entry,
                            ColumnStats *stats)
 {
+    if (!entry->value) {
+        ddl_refuse(ddl, DIAG_INVALID_DDL, entry->span, "this statistic has no value");
+        return;
+    }
     Str key = entry->key->text, text = entry->value->text;
     const Type *type = column->type;
     int64_t *count = count_named(stats, type, key);

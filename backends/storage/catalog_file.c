@@ -98,7 +98,9 @@ static int write_anew(Ctx *cx, const char *path)
 static bool apply_line(Ctx *cx, Str line)
 {
     json_t *edits = json_loadb(line.data, line.length, JSON_ALLOW_NUL, NULL);
-    if (!edits || !json_is_array(json_owned(cx->arena, edits)))
+    if (edits)
+        json_owned(cx->arena, edits);
+    if (!json_is_array(edits))
         return false;
     for (size_t i = 0; i < json_array_size(edits); i++) {
         Edit edit;
