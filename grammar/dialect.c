@@ -29,7 +29,8 @@ static size_t past_string(Str text, size_t at)
     return at + 1;
 }
 
-/* " ; select a , '' from t limit 0 ": every number is 0, and every statement follows a semicolon. */
+/* " ; select a , '' from t limit 0 ": every number is 0, and every statement follows a semicolon.
+ */
 static Str tokens_of(Arena *arena, Str text, size_t most_bytes)
 {
     text.length = text.length < most_bytes ? text.length : most_bytes;
@@ -93,19 +94,49 @@ bool dialect_starts_statement(Arena *scratch, Str text)
 {
     /* The first tokens, and others that must come later. */
     static const char STARTS[][2][20] = {
-        {"select ", " from "},   {"with ", " as ( "},      {"from ", " insert "},
-        {"insert into ", " ( "}, {"insert into ", " select "}, {"insert overwrite ", ""},
-        {"create table ", " ( "}, {"create table ", " as "}, {"create table ", " like "},
-        {"create external ", ""}, {"create temporary ", ""}, {"create view ", " as "},
-        {"create or replace ", ""}, {"create database ", ""}, {"drop table ", ""},
-        {"drop view ", ""},      {"alter table ", ""},     {"load data ", " inpath "},
-        {"msck ", ""},           {"truncate table ", ""},  {"analyze table ", ""},
-        {"merge into ", " using "}, {"use ", " ; "},       {"set ", " = "},
-        {"add jar ", ""},        {"add file ", ""},
+        {"select ", " from "},
+        {"with ", " as ( "},
+        {"from ", " insert "},
+        {"insert into ", " ( "},
+        {"insert into ", " select "},
+        {"insert overwrite ", ""},
+        {"create table ", " ( "},
+        {"create table ", " as "},
+        {"create table ", " like "},
+        {"create external ", ""},
+        {"create temporary ", ""},
+        {"create view ", " as "},
+        {"create or replace ", ""},
+        {"create database ", ""},
+        {"drop table ", ""},
+        {"drop view ", ""},
+        {"alter table ", ""},
+        {"load data ", " inpath "},
+        {"msck ", ""},
+        {"truncate table ", ""},
+        {"analyze table ", ""},
+        {"merge into ", " using "},
+        {"use ", " ; "},
+        {"set ", " = "},
+        {"add jar ", ""},
+        {"add file ", ""},
     };
     Str tokens = tokens_of(scratch, text, STATEMENT_START_BYTES);
     for (size_t i = 0; i < COUNT_OF(STARTS); i++)
-        if (text_at(tokens, sizeof " ; " - 1, STARTS[i][0]) && find_from(tokens, 3, STARTS[i][1]) < tokens.length)
+        if (text_at(tokens, sizeof " ; " - 1, STARTS[i][0]) &&
+            find_from(tokens, 3, STARTS[i][1]) < tokens.length)
+            return true;
+    return false;
+}
+
+bool dialect_breaks_off(Arena *scratch, Str text)
+{
+    static const char ENDS[][12] = {" ( ",  " , ",    " = ",      " where ",     " and ",
+                                    " or ", " from ", " select ", " union all ", " values ",
+                                    " as ", " by ",   " in "};
+    Str tokens = tokens_of(scratch, text, text.length);
+    for (size_t i = 0; i < COUNT_OF(ENDS); i++)
+        if (str_ends_with(tokens, str_from(ENDS[i])))
             return true;
     return false;
 }

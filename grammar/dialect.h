@@ -12,3 +12,5 @@ bool dialect_shows_hive(Arena *scratch, Str text);
 
 /* Whether it starts as a statement does. Prose that starts with "select" seldom passes. */
 bool dialect_starts_statement(Arena *scratch, Str text);
+/* Whether it ends where no statement can, as the first part of one does. */
+bool dialect_breaks_off(Arena *scratch, Str text);

@@ -10,6 +10,7 @@ typedef struct LintFinding {
     uint32_t fix_start, fix_end; /* in the file's text */
     const char *fix_text;        /* NULL if no fix is certain */
     const RepoFile *file;
+    DiagCode code; /* if the compiler reported it */
 } LintFinding;
 typedef VEC(LintFinding) LintFindings;
 

@@ -121,7 +121,7 @@ static const char *copy_text(const Judge *judge, const char *text)
 static void keep(Judge *judge, LintRuleId rule, const Diag *diag)
 {
     Ctx *cx = judge->lint.cx;
-    LintFinding kept = {finding_of(cx, diag), rule, .file = judge->file->file};
+    LintFinding kept = {finding_of(cx, diag), rule, .file = judge->file->file, .code = diag->code};
     if (!is_in_file(judge, &kept.finding.place)) {
         Finding whole = finding_of(cx, &(Diag){.span = judge->lint.outcome->span});
         kept.finding.place = whole.place;

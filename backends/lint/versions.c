@@ -25,7 +25,11 @@ static const char *list_versions(Arena *arena, HiveVersions versions)
 {
     Buf out = buf_new(arena);
     for (; versions; versions &= versions - 1)
-        buf_format(&out, "%s%d", out.length ? " and " : "Hive ", hive_version_number(versions));
+        buf_format(&out, "%s%d",
+                   !out.length                 ? "Hive "
+                   : versions & (versions - 1) ? ", "
+                                               : " and ",
+                   hive_version_number(versions));
     return buf_view(&out).data;
 }
 
@@ -33,6 +37,16 @@ static int merit(const Pass *pass, uint32_t index)
 {
     const Verdict *verdict = &pass->verdicts.items[index];
     return 4 * verdict->is_parsed + 2 * !pass->is_blind + !refusal_in(verdict);
+}
+
+static void add_note(Verdict *verdict, const LintFinding *refusal, HiveVersions refusing,
+                     Arena *arena)
+{
+    Str message = str_format(arena, "refused by %s, but not by every version: %s",
+                             list_versions(arena, refusing), refusal->finding.message);
+    vec_push(arena, &verdict->findings,
+             finding_like(&refusal->finding, LINT_ID_version_dependent, message.data,
+                          "state the cluster's version with `hive-version` in " CONFIG_NAME));
 }
 
 static Verdict settle(Pass *passes, uint32_t index, Arena *arena)
@@ -45,18 +59,18 @@ static Verdict settle(Pass *passes, uint32_t index, Arena *arena)
     }
     Verdict verdict = best->verdicts.items[index];
     const LintFinding *newest = refusal_in(&passes->verdicts.items[index]);
-    if (refusal_in(&verdict))
+    if (refusal_in(&verdict)) {
+        /* A setting that Hive once had, in a version older than those that hqlc follows. */
+        if (refusing == HIVE_ALL && newest->code == DIAG_SETTING_OF_OTHER_VERSION) {
+            verdict.findings = (LintFindings){0};
+            add_note(&verdict, newest, refusing, arena);
+        }
         return verdict;
+    }
     for (Pass *pass = passes; pass < passes + VERSION_COUNT; pass++)
         pass->is_blind |= verdict.defines && (pass->version & refusing);
-    if (newest) {
-        const char *message = str_format(arena, "refused by %s only: %s",
-                                         list_versions(arena, refusing), newest->finding.message)
-                                  .data;
-        vec_push(arena, &verdict.findings,
-                 finding_like(&newest->finding, LINT_ID_version_dependent, message,
-                              "state the cluster's version with `hive-version` in " CONFIG_NAME));
-    }
+    if (newest)
+        add_note(&verdict, newest, refusing, arena);
     return verdict;
 }
 

@@ -216,6 +216,8 @@ static void run_client(Script *s, const ShellCommand *command, uint32_t client, 
         if (i + 1 == command->words.count || char_at(flag, 0) != '-')
             continue;
         ShellWord argument = command->words.items[i + 1];
+        if (is_flag(flag, "service") && !mentions(look_at(s, argument), "cli beeline"))
+            return;
         if (is_flag(flag, "e"))
             vec_push(s->cx->arena, &scripts, argument);
         else if (is_flag(flag, "database"))
