@@ -53,20 +53,19 @@ static Verdict settle(Pass *passes, uint32_t index, Arena *arena)
 {
     const Pass *best = passes;
     HiveVersions refusing = 0;
+    bool is_retired = true; /* a setting of a version older than those that hqlc follows */
     for (const Pass *pass = passes; pass < passes + VERSION_COUNT; pass++) {
         best = merit(pass, index) > merit(best, index) ? pass : best;
-        refusing |= refusal_in(&pass->verdicts.items[index]) ? pass->version : 0;
+        const LintFinding *refusal = refusal_in(&pass->verdicts.items[index]);
+        refusing |= refusal ? pass->version : 0;
+        is_retired &= refusal && refusal->code == DIAG_SETTING_OF_OTHER_VERSION;
     }
     Verdict verdict = best->verdicts.items[index];
     const LintFinding *newest = refusal_in(&passes->verdicts.items[index]);
-    if (refusal_in(&verdict)) {
-        /* A setting that Hive once had, in a version older than those that hqlc follows. */
-        if (refusing == HIVE_ALL && newest->code == DIAG_SETTING_OF_OTHER_VERSION) {
-            verdict.findings = (LintFindings){0};
-            add_note(&verdict, newest, refusing, arena);
-        }
+    if (is_retired)
+        verdict.findings = (LintFindings){0};
+    else if (refusal_in(&verdict))
         return verdict;
-    }
     for (Pass *pass = passes; pass < passes + VERSION_COUNT; pass++)
         pass->is_blind |= verdict.defines && (pass->version & refusing);
     if (newest)

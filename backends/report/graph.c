@@ -12,6 +12,20 @@
 
 #define GVC(function) LIBRARY_FUNCTION("libgvc.so.6", function)
 
+#ifdef __SANITIZE_ADDRESS__
+/* Drawing leaves memory behind in Graphviz and in the libraries that find its fonts. */
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libgvc\nleak:libgvplugin\nleak:libcgraph\nleak:libcdt\nleak:libfontconfig\nleak:"
+           "libpango\nleak:libglib\nleak:libcairo\n";
+}
+
+const char *__lsan_default_options(void)
+{
+    return "print_suppressions=0";
+}
+#endif
+
 /* Graphviz keeps global state. */
 static pthread_mutex_t graphviz_lock = PTHREAD_MUTEX_INITIALIZER;
 
