@@ -2,17 +2,30 @@
 #include "backends/explain/page.h"
 #include "backends/explain/picture.h"
 #include "backends/explain/plan_record.h"
+#include "backends/explain/reasons.h"
 #include "backends/explain/statement.h"
 #include "backends/report/finding.h"
 #include "backends/session/record.h"
-#include "cmd/script_options.h"
+#include "backends/sql/emit.h"
+#include "cmd/runner.h"
 
-enum { FORMAT_TREE, FORMAT_HIVE, FORMAT_HTML, FORMAT_DOT, FORMAT_SVG, FORMAT_PNG, FORMAT_JSON, FORMAT_JSONL };
+enum {
+    FORMAT_TREE,
+    FORMAT_HIVE,
+    FORMAT_SQL,
+    FORMAT_HTML,
+    FORMAT_DOT,
+    FORMAT_SVG,
+    FORMAT_PNG,
+    FORMAT_JSON,
+    FORMAT_JSONL
+};
 enum { STAGE_LOGICAL, STAGE_OPTIMIZED, STAGE_PHYSICAL };
 
 typedef struct Explain {
-    ScriptFlags flags;
+    Runner runner;
     int format, stage;
+    bool traces;
     bool json_begun;
     unsigned pictures;
     _Atomic bool failed;
@@ -45,9 +58,10 @@ static void write_record(const Explain *explain, Session *session, const Outcome
 static void write_heading(const Explain *explain, Session *session, const Outcome *outcome)
 {
     Location place = span_locate(&session->cx.sources, outcome->span);
-    buf_text(&session->out, explain->flags.color_out ? "\033[1m" : "");
+    buf_text(&session->out, explain->runner.flags.color_out ? "\033[1m" : "");
     terminal_write(&session->out, str_from(place.path), false);
-    buf_format(&session->out, ":%u%s\n", place.line, explain->flags.color_out ? "\033[0m" : "");
+    buf_format(&session->out, ":%u%s\n", place.line,
+               explain->runner.flags.color_out ? "\033[0m" : "");
 }
 
 static void write_graph(Explain *explain, Session *session, const Outcome *outcome)
@@ -73,7 +87,10 @@ static void write_section(Explain *explain, Session *session, const Outcome *out
     if (!explain->pictures++)
         page_begin(&session->out);
     PlanView view = outcome->optimized ? view_of(explain, cx, outcome) : (PlanView){0};
-    page_add(cx, &session->out, outcome->span, outcome->optimized ? &view : NULL, explain->pictures);
+    page_add(cx, &session->out, outcome->span, outcome->optimized ? &view : NULL,
+             outcome->optimized ? ranked_advice(cx, outcome->bound, outcome->optimized)
+                                : (Advices){0},
+             explain->pictures);
 }
 
 static void write_plan(Explain *explain, Session *session, const Outcome *outcome)
@@ -84,19 +101,26 @@ static void write_plan(Explain *explain, Session *session, const Outcome *outcom
             write_graph(explain, session, outcome);
         return;
     }
+    bool color = explain->runner.flags.color_out;
     write_heading(explain, session, outcome);
+    if (explain->traces && outcome->optimized)
+        write_trace(cx, &session->out, outcome->bound, session->config.optimizer, color);
     if (outcome->explain || explain->format == FORMAT_HIVE) {
         explain_statement(cx, &session->out, outcome);
         return;
     }
     PlanView view = view_of(explain, cx, outcome);
-    view_write_tree(cx, &session->out, &view, explain->flags.color_out);
+    view_write_tree(cx, &session->out, &view, color);
+    if (view.physical && !explain->runner.flags.silent)
+        write_advice_lines(cx, &session->out, outcome->bound, outcome->optimized, color);
     buf_char(&session->out, '\n');
 }
 
 static void print_statement(void *data, Session *session, const Outcome *outcome)
 {
     Explain *explain = data;
+    if (explain->runner.executor.analyzes)
+        runner_end_statement(&explain->runner, session);
     if (session->is_preparing && outcome->ok)
         return;
     if (explain->format >= FORMAT_JSON) {
@@ -106,9 +130,11 @@ static void print_statement(void *data, Session *session, const Outcome *outcome
     /* A plan that only strict mode refuses is still worth seeing. */
     if (explain->format == FORMAT_HTML)
         write_section(explain, session, outcome);
+    else if (explain->format == FORMAT_SQL && !session->is_preparing)
+        emit_statement(&session->cx, &session->out, outcome);
     else if (!session->is_preparing && (outcome->optimized || (outcome->ok && outcome->explain)))
         write_plan(explain, session, outcome);
-    script_write_diagnostics(&explain->flags, session);
+    script_write_diagnostics(&explain->runner.flags, session);
 }
 
 static void write_json(void *data, Str out, Str err)
@@ -131,44 +157,87 @@ static bool disable_rule(Cli *cli, const Option *option, const char *name)
                       buf_view(&names).data);
 }
 
+static void ignore_columns(void *data, Session *session, ResultColumns columns)
+{
+    (void)data, (void)session, (void)columns;
+}
+
+static bool ignore_row(void *data, Session *session, const Str *cells)
+{
+    (void)data, (void)session, (void)cells;
+    return true;
+}
+
+static void check_options(Cli *cli, const Explain *explain)
+{
+    const Runner *runner = &explain->runner;
+    int format = explain->format;
+    bool analyzes = runner->executor.analyzes;
+    if ((format == FORMAT_HIVE || format == FORMAT_SQL || analyzes) &&
+        explain->stage != STAGE_PHYSICAL)
+        cli_misuse(cli, "--stage does not go with --analyze, nor with --format hive or sql");
+    else if (format == FORMAT_PNG && runner->flags.out_is_terminal)
+        cli_misuse(cli, "a PNG is not for a terminal; add `> plan.png`");
+    else if (explain->traces && format > FORMAT_HIVE)
+        cli_misuse(cli, "--trace goes with --format tree or hive");
+    else if (analyzes && format > FORMAT_HIVE && format != FORMAT_JSON)
+        cli_misuse(cli, "--analyze goes with --format tree, hive or json");
+    else if (!analyzes && (runner->place.folder || runner->place.fs_root))
+        cli_misuse(cli, "only --analyze reads data; add it");
+}
+
+static int explain_inputs(Cli *cli, Explain *explain)
+{
+    Runner *runner = &explain->runner;
+    int format = explain->format;
+    bool is_picture = format == FORMAT_HTML || format == FORMAT_SVG || format == FORMAT_PNG;
+    if (format == FORMAT_JSON)
+        runner->flags.driver.write = write_json;
+    if (is_picture)
+        runner->flags.driver.jobs = 1;
+    runner->executor.results = (ResultListener){ignore_columns, ignore_row, NULL};
+    int status = runner->executor.analyzes ? runner_run(cli, runner) : script_run(&runner->flags);
+    if (format == FORMAT_JSON)
+        json_array_end(explain->json_begun);
+    if (format == FORMAT_HTML && explain->pictures)
+        cli_write(NULL, STR(PAGE_END), STR(""));
+    if (is_picture && !explain->pictures && status == STATUS_CLEAN)
+        cli_misuse(cli, "there is no query to draw");
+    return status != STATUS_CLEAN ? status : explain->failed ? STATUS_FINDINGS : cli->status;
+}
+
 int command_explain(Cli *cli)
 {
-    Explain explain = {.stage = STAGE_PHYSICAL};
+    static Explain explain = {.stage = STAGE_PHYSICAL};
+    Runner *runner = &explain.runner;
     OptimizerOptions optimizer = {0};
+    bool best = false;
     const Option options[] = {
-        OPTION_CHOICE("format", "tree|hive|html|dot|svg|png|json|jsonl", &explain.format,
+        OPTION_CHOICE("format", "tree|hive|sql|html|dot|svg|png|json|jsonl", &explain.format,
                       "what to print (default: tree)"),
         OPTION_CHOICE("stage", "logical|optimized|physical", &explain.stage,
                       "which plan (default: physical)"),
+        OPTION_FLAG("best", &best, "show hqlc's best plan in place of Hive's"),
+        OPTION_FLAG("trace", &explain.traces,
+                    "show what each rewrite did, and the choices that lost"),
         {0, "disable-rule", "NAME", disable_rule, &optimizer.disabled_rules,
          "plan without this rewrite"},
+        OPTION_FLAG("analyze", &runner->executor.analyzes,
+                    "run the script, writes included, and show actual rows"),
+        RUNNER_OPTIONS(runner),
         {0},
     };
-    if (!script_options_read(cli, options, "-", &explain.flags))
+    if (!script_options_read(cli, options, "-", &runner->flags))
         return cli->status;
-    bool is_picture = explain.format == FORMAT_HTML || explain.format == FORMAT_SVG || explain.format == FORMAT_PNG;
-    if (explain.format == FORMAT_HIVE && explain.stage != STAGE_PHYSICAL)
-        cli_misuse(cli, "--format hive shows the physical plan only");
-    if (explain.format == FORMAT_PNG && explain.flags.out_is_terminal)
-        cli_misuse(cli, "a PNG is not for a terminal; add `> plan.png`");
+    check_options(cli, &explain);
     if (cli->status)
         return cli->status;
-
-    Driver *driver = &explain.flags.driver;
-    driver->config = (SessionConfig){.mode = SESSION_COMPILE,
-                                     .optimizer = optimizer,
-                                     .listen = print_statement,
-                                     .data = &explain};
-    if (explain.format == FORMAT_JSON)
-        driver->write = write_json;
-    if (is_picture)
-        driver->jobs = 1;
-    int status = script_run(&explain.flags);
-    if (explain.format == FORMAT_JSON)
-        json_array_end(explain.json_begun);
-    if (explain.format == FORMAT_HTML && explain.pictures)
-        cli_write(NULL, STR(PAGE_END), STR(""));
-    if (is_picture && !explain.pictures && status == STATUS_CLEAN)
-        cli_misuse(cli, "there is no query to draw");
-    return status != STATUS_CLEAN ? status : explain.failed ? STATUS_FINDINGS : cli->status;
+    optimizer.profile = best || explain.format == FORMAT_SQL ? PROFILE_BEST : PROFILE_HIVE;
+    runner->flags.driver.config = (SessionConfig){.mode = SESSION_COMPILE,
+                                                  .stop_at_error = runner->executor.analyzes,
+                                                  .optimizer = optimizer,
+                                                  .plans_every_statement = true,
+                                                  .listen = print_statement,
+                                                  .data = &explain};
+    return explain_inputs(cli, &explain);
 }

@@ -90,15 +90,6 @@ static Statement *copy_statement(Ctx *cx, const Statement *statement)
     return copy;
 }
 
-/* The statement as it is now, to show beside a later state. */
-static const Statement *snapshot(Ctx *cx, const Statement *statement)
-{
-    Statement *copy = copy_statement(cx, statement);
-    VEC_FOREACH (shared, statement->shared)
-        vec_push(cx->arena, &copy->shared, arena_copy(cx->arena, *shared, sizeof **shared));
-    return copy;
-}
-
 static bool rewrite_root(Optimizer *optimizer, RuleId rule, const Plan **root)
 {
     const Plan *before = *root;
@@ -168,11 +159,11 @@ static bool is_valid(Ctx *cx, const Statement *statement, const char *after)
 #endif
 }
 
-static bool run_rules(Optimizer *optimizer, const Statement *bound)
+static bool run_rules(Optimizer *optimizer)
 {
     Ctx *cx = optimizer->cx;
     Statement *statement = optimizer->statement;
-    const Statement *before = bound;
+
     for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
         if (!RULES[rule].pass || !rule_is_on(optimizer, rule) || !run_rule(optimizer, rule))
             continue;
@@ -181,12 +172,19 @@ static bool run_rules(Optimizer *optimizer, const Statement *bound)
         drop_unread_shared(cx, statement);
         if (optimizer->failed || !is_valid(cx, statement, RULES[rule].name))
             return false;
-        if (optimizer->options.trace) {
-            optimizer->options.trace(optimizer->options.trace_data, rule, before, statement);
-            before = snapshot(cx, statement);
-        }
+        if (optimizer->options.trace)
+            optimizer->options.trace(optimizer->options.trace_data, rule, statement);
     }
     return !optimizer->failed;
+}
+
+static bool has_better_plan(Optimizer *optimizer)
+{
+    VEC_FOREACH (sink, optimizer->statement->sinks)
+        if (optimizer->passed_up_rewrite ||
+            rule_aggregate_early(optimizer, sink->plan) != sink->plan)
+            return true;
+    return false;
 }
 
 const Optimized *optimize_statement(Ctx *cx, const Statement *bound, OptimizerOptions options)
@@ -198,7 +196,7 @@ const Optimized *optimize_statement(Ctx *cx, const Statement *bound, OptimizerOp
         .statement = copy_statement(cx, bound),
         .shared = NEW_ARRAY(cx, struct SharedState, bound->shared.count),
     };
-    if (!is_valid(cx, bound, "binding") || !run_rules(&optimizer, bound))
+    if (!is_valid(cx, bound, "binding") || !run_rules(&optimizer))
         return NULL;
 
     Optimized *optimized = NEW(cx, Optimized);
@@ -206,7 +204,10 @@ const Optimized *optimize_statement(Ctx *cx, const Statement *bound, OptimizerOp
     optimized->has_cross_product = statement_has_cross_product(cx, optimizer.statement);
     if (predicts_hive(&optimizer))
         check_final_plan(cx, optimizer.statement);
-    if (!options.verdict_only)
-        optimized->physical = plan_stages(cx, optimizer.statement, options.profile);
+    if (options.verdict_only)
+        return optimized;
+    optimized->physical = plan_stages(cx, optimizer.statement, options.profile);
+    optimized->join_choices = optimizer.join_choices;
+    optimized->may_be_bettered = predicts_hive(&optimizer) && has_better_plan(&optimizer);
     return optimized;
 }

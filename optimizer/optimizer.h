@@ -22,15 +22,31 @@ typedef struct OptimizerOptions {
     uint64_t disabled_rules; /* a bit for each RuleId */
     bool verdict_only;       /* stop after the strict checks, and plan no stages */
     bool defines_view;       /* the query is planned only to be stored */
+    bool will_run;           /* so nothing may rest on a materialized view being up to date */
     /* Called after each rule that changed the statement. */
-    void (*trace)(void *data, RuleId rule, const Statement *before, const Statement *after);
+    void (*trace)(void *data, RuleId rule, const Statement *after);
     void *trace_data;
 } OptimizerOptions;
+
+typedef struct JoinOrder {
+    Str text;
+    double cost;
+    bool is_as_written;
+} JoinOrder;
+
+/* The orders that were weighed for one group of joins, the chosen one first. */
+typedef struct JoinChoice {
+    Span span;
+    VEC(JoinOrder) orders;
+} JoinChoice;
+typedef VEC(JoinChoice) JoinChoices;
 
 typedef struct Optimized {
     const Statement *statement;
     const struct Physical *physical; /* optimizer/physical/physical.h; NULL if verdict_only */
     bool has_cross_product;
+    bool may_be_bettered;     /* a rewrite that Hive lacks would apply */
+    JoinChoices join_choices; /* only when tracing */
 } Optimized;
 
 /* With PROFILE_HIVE, also reports what strict mode refuses, and still returns the plan. NULL if

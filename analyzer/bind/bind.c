@@ -123,6 +123,15 @@ Statement *bind_query(Ctx *cx, const AstQuery *query)
     return bind_root(&binder, &query->base);
 }
 
+Statement *bind_materialized_view(Ctx *cx, const Table *view, Span use)
+{
+    uint32_t reported = cx->diags.count;
+    Binder binder = binder_new(cx, use);
+    add_result_sink(&binder, bind_view_body(&binder, view, use), use);
+    cx->diags.count = reported;
+    return binder.failed ? NULL : binder.statement;
+}
+
 static const OutputColumn *find_output(OutputColumns columns, Name name)
 {
     VEC_FOREACH (column, columns)

@@ -15,6 +15,8 @@ Statement *bind_prepared(Ctx *cx, const Ast *node);
 
 /* The body of a view or of CREATE TABLE AS: a statement with one SINK_RESULT. */
 Statement *bind_query(Ctx *cx, const AstQuery *query);
+/* The query that fills it. Reports nothing. */
+Statement *bind_materialized_view(Ctx *cx, const Table *view, Span use);
 /* Turns the result of bind_query into an overwrite of a table that is about to be made. The query's
  * columns are matched by position, the table's partition columns last, unless all the table's names
  * are the query's in another order. */

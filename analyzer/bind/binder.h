@@ -198,6 +198,8 @@ void add_relation(Block *block, Relation relation);
 void enter_ctes(Binder *binder, AstList with);
 Definition *find_cte(const Binder *binder, Name name);
 Rows read_cte(Binder *binder, Definition *definition, Span use);
+/* The query itself, where read_view gives a reference to it. */
+Rows bind_view_body(Binder *binder, const Table *view, Span use);
 Rows read_view(Binder *binder, const Table *view, Span use);
 /* Makes a plan one that several sinks can read, under its own ids. */
 SharedPlan *share_source(Binder *binder, const Plan *plan);

@@ -144,7 +144,7 @@ static Rows as_view_columns(Binder *binder, const Table *view, Rows rows, Span u
     return (Rows){rows.plan, columns};
 }
 
-static Rows bind_view_body(Binder *binder, const Table *view, Span use)
+Rows bind_view_body(Binder *binder, const Table *view, Span use)
 {
     Ctx *cx = binder->cx;
     ParseOptions options = bind_parse_options(cx);

@@ -55,8 +55,8 @@ static void print_properties(Work *work, const char *heading, Properties propert
 {
     result_line(work, "%s:", heading);
     VEC_FOREACH (property, properties)
-        result_line(work, "\t%-20s\t%-20s", java_escaped(work, property->key).data,
-                    java_escaped(work, property->value).data);
+        result_line(work, "\t%-20s\t%-20s", java_escaped(work->cx, property->key).data,
+                    java_escaped(work->cx, property->value).data);
 }
 
 static Str creation_time(Work *work, const Table *table)
@@ -110,7 +110,7 @@ static void print_details(Work *work, const Table *table, const Partition *parti
                     "Location:", work_uri(work, partition_location(work->cx, table, partition)));
     if (partition) {
         print_properties(work, "Partition Parameters",
-                         shown_properties(work, partition->properties, &partition->stats));
+                         shown_properties(work->cx, partition->properties, &partition->stats));
         return;
     }
     print_field(work, "Table Type:", str_from(table_type_name(table)));
@@ -118,7 +118,8 @@ static void print_details(Work *work, const Table *table, const Partition *parti
     if (table->partition_columns.count)
         properties = properties_with(arena, properties, "numPartitions",
                                      str_format(arena, "%u", table_partition_count(table)));
-    print_properties(work, "Table Parameters", shown_properties(work, properties, &table->stats));
+    print_properties(work, "Table Parameters",
+                     shown_properties(work->cx, properties, &table->stats));
 }
 
 static void print_storage(Work *work, const Table *table, const TableStorage *storage)
@@ -148,7 +149,7 @@ static void print_storage(Work *work, const Table *table, const TableStorage *st
     }
     if (storage->serde_properties.count)
         print_properties(work, "Storage Desc Params",
-                         shown_properties(work, storage->serde_properties, NULL));
+                         shown_properties(work->cx, storage->serde_properties, NULL));
 }
 
 static void print_constraint(Work *work, const Constraint *constraint)
@@ -211,12 +212,12 @@ static void print_extended(Work *work, const Table *table, const Partition *part
 {
     const TableStorage *storage = partition ? partition->storage : table->storage;
     Buf parameters = buf_new(work->cx->arena);
-    Properties properties = partition
-                                ? shown_properties(work, partition->properties, &partition->stats)
-                                : shown_properties(work, table->properties, &table->stats);
+    Properties properties =
+        partition ? shown_properties(work->cx, partition->properties, &partition->stats)
+                  : shown_properties(work->cx, table->properties, &table->stats);
     VEC_FOREACH (property, properties)
         buf_format(&parameters, "%s%s=%s", parameters.length ? ", " : "", property->key.data,
-                   java_escaped(work, property->value).data);
+                   java_escaped(work->cx, property->value).data);
     const char *noun = partition ? "Partition" : "Table";
     result_line(work, "%s", "");
     result_line(work,
@@ -312,7 +313,7 @@ static bool describe_table(Work *work, const AstDescribe *describe)
 static void describe_database(Work *work, const Database *database, bool is_extended)
 {
     Buf parameters = buf_new(work->cx->arena);
-    Properties properties = shown_properties(work, database->properties, NULL);
+    Properties properties = shown_properties(work->cx, database->properties, NULL);
     VEC_FOREACH (property, properties)
         buf_format(&parameters, "%s%s=%.*s%s", parameters.length ? ", " : "{", property->key.data,
                    STR_ARG(property->value),

@@ -29,11 +29,19 @@ typedef struct Executor {
     size_t memory_limit;                    /* 0: most of the machine's */
     bool allow_exec;                        /* `!` and TRANSFORM may start programs */
     bool no_rewrites;                       /* queries run with as little optimizing as can be */
+    bool analyzes;                          /* every statement runs as under EXPLAIN ANALYZE */
     const volatile sig_atomic_t *cancelled; /* may be NULL */
 
     Warehouse warehouse; /* opened and closed by the owner */
     uint64_t join_rows;  /* of the last statement */
 } Executor;
 
+<<<<<<< HEAD
 /* For SessionConfig's execute. */
+=======
+/* What SHOW CREATE TABLE prints. */
+Str table_definition(Ctx *cx, const Table *table);
+
+/* For SessionConfig's execute and read_export. */
+>>>>>>> f7454e6 (Add --trace, --best, --analyze and --format sql to explain)
 bool executor_execute(Executor *executor, Session *session, Outcome *outcome);

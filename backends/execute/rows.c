@@ -88,7 +88,7 @@ static bool open_outlet(Flow *flow, const Sink *sink, Outlet *outlet)
     WriteTarget target = {sink->table, sink->static_partition, sink->overwrite, .span = sink->span};
     switch (sink->kind) {
     case SINK_RESULT:
-        if (!work->outcome->explain && !work->result_width)
+        if (!work->outcome->explain && !work->executor->analyzes && !work->result_width)
             open_result(flow, sink, outlet);
         return true;
     case SINK_DELETE:
@@ -121,14 +121,16 @@ bool run_rows(Work *work, const Statement *bound)
     for (uint32_t i = 0; i < bound->sinks.count; i++)
         if (!open_outlet(&flow, &bound->sinks.items[i], &flow.outlets[i]))
             return false;
-    Interpretation how = {.warehouse = work->warehouse,
-                          .threads = executor->threads,
-                          .memory_limit = executor->memory_limit,
-                          .allow_exec = executor->allow_exec,
-                          .no_rewrites = executor->no_rewrites,
-                          .cancelled = executor->cancelled,
-                          .emit = take_rows,
-                          .data = &flow};
+    Interpretation how = {
+        .warehouse = work->warehouse,
+        .threads = executor->threads,
+        .memory_limit = executor->memory_limit,
+        .allow_exec = executor->allow_exec,
+        .no_rewrites = executor->no_rewrites,
+        .analyzed = work->outcome->explain || executor->analyzes ? work->outcome->optimized : NULL,
+        .cancelled = executor->cancelled,
+        .emit = take_rows,
+        .data = &flow};
     bool succeeded = interpret_statement(cx, bound, &how);
     executor->join_rows = how.join_rows;
     for (uint32_t i = 0; succeeded && i < bound->sinks.count; i++)

@@ -256,9 +256,9 @@ static void show_partitions(Work *work, const AstShow *show)
         result_row(work, &(*partition)->name);
 }
 
-Properties shown_properties(Work *work, Properties properties, const BasicStats *stats)
+Properties shown_properties(Ctx *cx, Properties properties, const BasicStats *stats)
 {
-    Arena *arena = work->cx->arena;
+    Arena *arena = cx->arena;
     Overlay sorted = {0};
     VEC_FOREACH (property, properties)
         overlay_put(arena, &sorted, property->key, &property->value);
@@ -280,7 +280,7 @@ Properties shown_properties(Work *work, Properties properties, const BasicStats 
 static void show_properties(Work *work, const AstShow *show)
 {
     const Table *table = work->ddl->table;
-    Properties properties = shown_properties(work, table->properties, &table->stats);
+    Properties properties = shown_properties(work->cx, table->properties, &table->stats);
     result_begin_text(work, "prpt_name prpt_value");
     const char *key = show->pattern ? show->pattern->text.data : NULL;
     if (key && !properties_get(properties, key).data)

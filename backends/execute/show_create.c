@@ -16,9 +16,9 @@ static void append_escaped(Buf *out, Str text, char quote)
     }
 }
 
-Str java_escaped(Work *work, Str text)
+Str java_escaped(Ctx *cx, Str text)
 {
-    Buf out = buf_new(work->cx->arena);
+    Buf out = buf_new(cx->arena);
     append_escaped(&out, text, '"');
     return buf_view(&out);
 }
@@ -87,9 +87,9 @@ static void append_columns(Buf *out, TableColumns columns)
     buf_char(out, ')');
 }
 
-static void append_properties(Work *work, Buf *out, const char *heading, Properties properties)
+static void append_properties(Ctx *cx, Buf *out, const char *heading, Properties properties)
 {
-    properties = shown_properties(work, properties, NULL);
+    properties = shown_properties(cx, properties, NULL);
     VEC_FOREACH (property, properties) {
         buf_text(out, property == properties.items ? heading : ", ");
         append_string(out, "\n  ", property->key);
@@ -125,7 +125,7 @@ static void append_layout(Buf *out, const Table *table)
     buf_text(out, table->skew.as_directories ? ")\n  STORED AS DIRECTORIES" : ")");
 }
 
-static void append_storage(Work *work, Buf *out, const Table *table)
+static void append_storage(Ctx *cx, Buf *out, const Table *table)
 {
     const TableStorage *storage = table->storage;
     Properties properties = storage->serde_properties;
@@ -135,7 +135,7 @@ static void append_storage(Work *work, Buf *out, const Table *table)
         append_string(out, "\nSTORED BY \n  ", table->storage_handler);
     else
         append_string(out, "\nROW FORMAT SERDE \n  ", storage->serde);
-    append_properties(work, out, " \nWITH SERDEPROPERTIES ( ", properties);
+    append_properties(cx, out, " \nWITH SERDEPROPERTIES ( ", properties);
     if (table->storage_handler.data)
         return;
     append_string(out, " \nSTORED AS INPUTFORMAT \n  ", storage->input_format);
@@ -202,11 +202,10 @@ static void append_view(Buf *out, const Table *view)
     buf_format(out, " AS %s", view->view_text.data);
 }
 
-void show_create_table(Work *work, const Table *table)
+Str table_definition(Ctx *cx, const Table *table)
 {
     static const char *const KINDS[] = {"TABLE", "EXTERNAL TABLE", "VIEW", "MATERIALIZED VIEW"};
     static const char *const IMPLIED[] = {"comment", "EXTERNAL", "storage_handler"};
-    Ctx *cx = work->cx;
     Buf out = buf_new(cx->arena);
     buf_format(&out, "CREATE %s%s ", table->temporary ? "TEMPORARY " : "", KINDS[table->kind]);
     bool is_at_home = name_equal(table->database, cx->catalog->current_database);
@@ -223,16 +222,21 @@ void show_create_table(Work *work, const Table *table)
             append_columns(&out, table->partition_columns);
         }
         append_layout(&out, table);
-        append_storage(work, &out, table);
+        append_storage(cx, &out, table);
         Properties properties = table->properties;
         for (size_t i = 0; i < COUNT_OF(IMPLIED); i++)
             properties = properties_without(cx->arena, properties, str_from(IMPLIED[i]));
-        append_properties(work, &out, "\nTBLPROPERTIES (", properties);
+        append_properties(cx, &out, "\nTBLPROPERTIES (", properties);
         VEC_FOREACH (constraint, table->constraints)
             append_constraint(&out, table, constraint);
     }
+    return buf_view(&out);
+}
+
+void show_create_table(Work *work, const Table *table)
+{
     result_begin_text(work, "createtab_stmt");
-    result_lines(work, buf_view(&out));
+    result_lines(work, table_definition(work->cx, table));
 }
 
 void show_create_database(Work *work, const Database *database)
@@ -245,7 +249,7 @@ void show_create_database(Work *work, const Database *database)
     append_string(&out, "\nLOCATION\n  ", database_location(work->cx, database));
     if (database->managed_location.data)
         append_string(&out, "\nMANAGEDLOCATION\n  ", database->managed_location);
-    append_properties(work, &out, "\nWITH DBPROPERTIES (", database->properties);
+    append_properties(work->cx, &out, "\nWITH DBPROPERTIES (", database->properties);
     result_begin_text(work, "createdb_stmt");
     result_lines(work, buf_view(&out));
 }

@@ -70,9 +70,9 @@ void show_create_table(Work *work, const Table *table);
 void show_create_database(Work *work, const Database *database);
 const char *table_type_name(const Table *table);
 /* With backslash escapes for quotes and control characters. */
-Str java_escaped(Work *work, Str text);
+Str java_escaped(Ctx *cx, Str text);
 /* With the statistics among them, in order of their keys. */
-Properties shown_properties(Work *work, Properties properties, const BasicStats *stats);
+Properties shown_properties(Ctx *cx, Properties properties, const BasicStats *stats);
 
 /* json_output.c */
 bool wants_json(const Work *work);

@@ -169,6 +169,19 @@ static void print_interval(const ExprPrinter *printer, const Expr *expr)
     buf_format(printer->out, " %s", UNITS[expr->args[0]->value->integer]);
 }
 
+/* The arguments are the grouping id and the bit of each key. */
+static void print_grouping(const ExprPrinter *printer, const Expr *expr)
+{
+    for (uint32_t i = 1; i < expr->arg_count; i++) {
+        buf_text(printer->out, i > 1 ? " + shiftright(" : "CAST(shiftright(");
+        print_exprs(printer, EXPRS(expr->args[0], expr->args[i]));
+        buf_format(printer->out, ") %% 2 * %llu", 1ULL << ((expr->arg_count - 1 - i) % 63));
+    }
+    buf_text(printer->out, " AS ");
+    type_print(printer->out, expr->type);
+    buf_char(printer->out, ')');
+}
+
 static void print_call(const ExprPrinter *printer, const Expr *expr)
 {
     Buf *out = printer->out;
@@ -179,6 +192,8 @@ static void print_call(const ExprPrinter *printer, const Expr *expr)
         buf_text(out, printer->brackets ? ")" : "");
     } else if (id == FN_WHEN || id == FN_CASE) {
         print_case(printer, expr, id == FN_CASE);
+    } else if (id == FN_GROUPING && printer->must_run) {
+        print_grouping(printer, expr);
     } else if (id == FN_INTERVAL) {
         print_interval(printer, expr);
     } else if (id == FN_INDEX || id == FN_FIELD) {
@@ -224,6 +239,12 @@ static void print_subquery(const ExprPrinter *printer, const Expr *expr)
 
 static void print_constant(const ExprPrinter *printer, const Expr *expr)
 {
+    if (printer->must_run && expr->value->is_null && expr->type->kind != TYPE_VOID) {
+        buf_text(printer->out, "CAST(NULL AS ");
+        type_print(printer->out, expr->type);
+        buf_char(printer->out, ')');
+        return;
+    }
     if (printer->shortens && type_is_numeric(expr->type))
         value_print(printer->out, expr->type, *expr->value, NULL);
     else

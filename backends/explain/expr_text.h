@@ -9,6 +9,7 @@ typedef struct ExprPrinter {
     void (*write_column)(const struct ExprPrinter *printer, ColumnId id);
     void *data;
     bool shortens; /* long lists end in "… 90 more", and implicit casts are left out */
+    bool must_run; /* it is for Hive to run, not only for people to read */
     bool brackets; /* every operator is in parentheses, as in Hive's EXPLAIN */
 } ExprPrinter;
 

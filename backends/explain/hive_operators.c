@@ -259,7 +259,10 @@ void hive_write_operators(HiveWriter *writer, const Operator *last)
         write_exchange(writer, last);
     else
         write_sink(writer, last);
-    if (!writer->is_fetch)
+    if (last->actual.is_known)
+        hive_line(writer, "Statistics: Num rows: %.0f/%.0f Data size: %.0f Time: %.1f ms",
+                  last->rows, last->actual.rows, last->bytes, last->actual.ms);
+    else if (!writer->is_fetch)
         hive_line(writer, "Statistics: Num rows: %.0f Data size: %.0f Basic stats: %s", last->rows,
                   last->bytes, last->assumed ? "NONE" : "COMPLETE");
 }

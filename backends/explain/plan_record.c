@@ -120,6 +120,10 @@ static json_int_t add_node(Ctx *cx, json_t *nodes, const ViewNode *node)
     json_object_set_new(entry, "bytes", json_real(round(node->op->bytes)));
     json_object_set_new(entry, "assumed", json_boolean(node->op->assumed));
     json_object_set_new(entry, "costliest", json_boolean(node->is_costliest));
+    if (node->op->actual.is_known) {
+        json_object_set_new(entry, "actual_rows", json_real(node->op->actual.rows));
+        json_object_set_new(entry, "actual_ms", json_real(node->op->actual.ms));
+    }
     if (node->op->vertex)
         add_text(cx, entry, "vertex", str_from(node->op->vertex->name));
     return id;

@@ -3,11 +3,13 @@
 
 #include "analyzer/ddl/ddl.h"
 #include "ast/print.h"
+#include "backends/execute/executor.h"
 #include "backends/explain/hive_layout.h"
 #include "backends/explain/plan_record.h"
 #include "backends/explain/reads.h"
 #include "backends/report/finding.h"
 #include "backends/report/json.h"
+#include "backends/sql/emit.h"
 
 static bool has_option(const Outcome *outcome, AstExplainOptionKind kind)
 {
@@ -171,6 +173,11 @@ static void write_plan(Ctx *cx, Buf *out, const Outcome *outcome)
         has_option(outcome, EXPLAIN_OPTION_COST) || has_option(outcome, EXPLAIN_OPTION_JOINCOST);
     bool is_logical = (is_cbo && !has_costs) || has_option(outcome, EXPLAIN_OPTION_LOGICAL);
     bool is_formatted = has_option(outcome, EXPLAIN_OPTION_FORMATTED);
+    if (optimized->physical->has_run && outcome->explain && !is_formatted) {
+        PlanView view = view_of_physical(cx, optimized->physical);
+        view_write_tree(cx, out, &view, false);
+        return;
+    }
     if (!is_cbo && !is_logical && !is_formatted) {
         hive_write_stages(cx, out, optimized->physical,
                           has_option(outcome, EXPLAIN_OPTION_EXTENDED));
@@ -189,17 +196,55 @@ static void write_plan(Ctx *cx, Buf *out, const Outcome *outcome)
     view_write_tree(cx, out, &view, false);
 }
 
+static void write_lock(Buf *out, Str entity, const char *mode)
+{
+    terminal_write(out, entity, false);
+    buf_format(out, " -> %s\n", mode);
+}
+
+static void write_locks(Ctx *cx, Buf *out, const Outcome *outcome)
+{
+    StrVec inputs = inputs_of(cx, outcome), outputs = outputs_of(cx, outcome);
+    const Sink *sink = outcome->bound && !outcome->ddl ? outcome->bound->sinks.items : NULL;
+    const char *mode = !sink || !sink->table || !sink->table->acid ? "EXCLUSIVE"
+                       : sink->overwrite && setting_bool(cx, SETTING_HIVE_TXN_XLOCK_IOW)
+                           ? "EXCLUSIVE"
+                       : sink->overwrite || sink->kind == SINK_DELETE ? "EXCL_WRITE"
+                                                                      : "SHARED_READ";
+    buf_text(out, "LOCK INFORMATION:\n");
+    VEC_FOREACH (input, inputs)
+        write_lock(out, *input, "SHARED_READ");
+    VEC_FOREACH (output, outputs)
+        write_lock(out, *output, mode);
+}
+
+static void write_definitions(Ctx *cx, Buf *out, const Outcome *outcome)
+{
+    TableReads reads = reads_of(cx, outcome);
+    for (uint32_t i = reads.count; i-- > 0;) {
+        terminal_write(out, table_definition(cx, reads.items[i]->table), true);
+        buf_text(out, ";\n\n");
+    }
+}
+
 static void note_ignored_options(Ctx *cx, const Outcome *outcome)
 {
+    bool has_run =
+        outcome->optimized && outcome->optimized->physical && outcome->optimized->physical->has_run;
     for (uint32_t i = 0; outcome->explain && i < outcome->explain->options.count; i++) {
         const AstExplainOption *option = AST_AT(AstExplainOption, outcome->explain->options, i);
-        bool is_ignored = option->option >= EXPLAIN_OPTION_ANALYZE &&
-                          option->option <= EXPLAIN_OPTION_VECTORIZATION &&
-                          option->option != EXPLAIN_OPTION_AST;
-        if (is_ignored)
+        const char *name = AST_ENUM_TEXT(AstExplainOptionKind, option->option);
+        if ((option->option == EXPLAIN_OPTION_ANALYZE ||
+             option->option == EXPLAIN_OPTION_REOPTIMIZATION) &&
+            !has_run)
+            diag_report(
+                cx, DIAG_NOT_CHECKED, option->span,
+                "EXPLAIN %s needs data, so this is the plain plan; use `hqlc run`, or --analyze",
+                name);
+        else if (option->option == EXPLAIN_OPTION_VECTORIZATION ||
+                 option->option == EXPLAIN_OPTION_DEBUG)
             diag_report(cx, DIAG_NOT_CHECKED, option->span,
-                        "EXPLAIN %s is not supported; this is the plain plan",
-                        AST_ENUM_TEXT(AstExplainOptionKind, option->option));
+                        "what EXPLAIN %s adds is not predicted; this is the plain plan", name);
     }
 }
 
@@ -210,12 +255,23 @@ void explain_statement(Ctx *cx, Buf *out, const Outcome *outcome)
         write_dependencies(cx, out, outcome);
     } else if (has_option(outcome, EXPLAIN_OPTION_AUTHORIZATION)) {
         write_authorization(cx, out, outcome);
+    } else if (has_option(outcome, EXPLAIN_OPTION_LOCKS)) {
+        write_locks(cx, out, outcome);
+    } else if (has_option(outcome, EXPLAIN_OPTION_REWRITE)) {
+        Buf text = buf_new(cx->arena);
+        Outcome plain = *outcome;
+        plain.statement = explained(outcome);
+        plain.explain = NULL;
+        emit_statement(cx, &text, &plain);
+        terminal_write(out, buf_view(&text), true);
     } else if (has_option(outcome, EXPLAIN_OPTION_AST)) {
         Buf tree = buf_new(cx->arena);
         ast_dump(cx, &tree, explained(outcome));
         buf_text(out, "ABSTRACT SYNTAX TREE:\n");
         terminal_write(out, buf_view(&tree), true);
     } else if (outcome->optimized && outcome->optimized->physical) {
+        if (has_option(outcome, EXPLAIN_OPTION_DDL))
+            write_definitions(cx, out, outcome);
         write_plan(cx, out, outcome);
     } else {
         write_task(cx, out, outcome);

@@ -16,7 +16,7 @@ typedef struct {
     Ctx *cx;
     Buf *out;
     Buf indent, number;
-    bool color;
+    bool color, has_run;
 } TreeWriter;
 
 static void paint(const TreeWriter *writer, const char *style)
@@ -66,6 +66,13 @@ static void write_aside(TreeWriter *writer, const ViewNode *node)
         write_vertex(out, node->op->consumer);
     }
     paint(writer, PLAIN);
+    double miss = node->op ? operator_misestimate(node->op) : 0;
+    if (miss) {
+        paint(writer, "\033[1;33m");
+        buf_format(out, "  ◀ estimate %.0f× too %s", miss < 0 ? -miss : miss,
+                   miss < 0 ? "high" : "low");
+        paint(writer, PLAIN);
+    }
     if (node->is_costliest) {
         paint(writer, "\033[1;31m");
         buf_text(out, "  ◀ costliest");
@@ -83,6 +90,12 @@ static void write_line(TreeWriter *writer, const ViewNode *node, const char *bra
     if (node->op) {
         write_number(writer, print_count, node->op->rows, node->op->assumed, ROWS_WIDTH);
         write_number(writer, print_bytes, node->op->bytes, false, BYTES_WIDTH);
+        if (node->op->actual.is_known) {
+            write_number(writer, print_count, node->op->actual.rows, false, BYTES_WIDTH);
+            buf_format(out, " %8.1f", node->op->actual.ms);
+        } else if (writer->has_run) {
+            buf_repeat(out, ' ', (size_t)2 * BYTES_WIDTH);
+        }
         buf_text(out, "  ");
     }
     paint(writer, DIM);
@@ -158,7 +171,12 @@ static void write_footer(const TreeWriter *writer, const Physical *physical)
 
 void view_write_tree(Ctx *cx, Buf *out, const PlanView *view, bool color)
 {
-    TreeWriter writer = {cx, out, buf_new(cx->arena), buf_new(cx->arena), color};
+    TreeWriter writer = {cx,
+                         out,
+                         buf_new(cx->arena),
+                         buf_new(cx->arena),
+                         color,
+                         view->physical && view->physical->has_run};
     if (view->physical)
         write_header(&writer, view->physical);
     VEC_FOREACH (root, view->roots) {

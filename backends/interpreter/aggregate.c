@@ -249,7 +249,7 @@ bool produce_aggregate(Run *run, const Operator *op, Demand demand)
 {
     Ctx *cx = run->cx;
     const PlanAggregate *plan = plan_as_aggregate(op->plan);
-    const Operator *input = input_of(op, 0);
+    const Operator *input = operator_input(op, 0);
     Layout layout = layout_of(cx, input->output);
     Aggregation aggregation = {.base = stage_new(run, push_grouped, NULL, plan->base.span),
                                .plan = plan,

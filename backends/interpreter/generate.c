@@ -94,7 +94,7 @@ bool produce_generate(Run *run, const Operator *op, Demand demand)
 {
     Ctx *cx = run->cx;
     const PlanGenerate *plan = plan_as_generate(op->plan);
-    const Operator *input = input_of(op, 0);
+    const Operator *input = operator_input(op, 0);
     Layout layout = layout_of(cx, input->output);
     ColumnIds listed = {0};
     Generation generation = {.emitting = stage_new(run, NULL, NULL, plan->base.span),

@@ -5,19 +5,11 @@
 #include "analyzer/catalog/catalog.h"
 #include "analyzer/catalog/settings.h"
 #include "ast/base/workers.h"
-#include "backends/interpreter/operators.h"
-
-const Operator *input_of(const Operator *op, uint32_t index)
-{
-    const Operator *input = op->inputs.items[index];
-    while (input->kind == OPERATOR_EXCHANGE || input->phase == PHASE_PARTIAL)
-        input = input->inputs.items[0];
-    return input;
-}
+#include "backends/interpreter/meter.h"
 
 bool produce(Run *run, const Operator *op, Demand demand)
 {
-    static bool (*const PRODUCERS[])(Run * run, const Operator *op, Demand demand) = {
+    static Producer *const PRODUCERS[] = {
         [PLAN_SCAN] = produce_scan,           [PLAN_VALUES] = produce_values,
         [PLAN_REFERENCE] = produce_reference, [PLAN_FILTER] = produce_filter,
         [PLAN_PROJECT] = produce_project,     [PLAN_JOIN] = produce_join,
@@ -27,7 +19,11 @@ bool produce(Run *run, const Operator *op, Demand demand)
         [PLAN_TRANSFORM] = produce_transform,
     };
     ctx_check_depth(run->cx);
-    return !run->failed && PRODUCERS[op->plan->kind](run, op, demand) && !run->failed;
+    Producer *producer = PRODUCERS[op->plan->kind];
+    return !run->failed &&
+           (run->how->analyzed ? produce_metered(run, op, demand, producer)
+                               : producer(run, op, demand)) &&
+           !run->failed;
 }
 
 /* Keeps the lanes' batches until the session's thread can hand them over. */
@@ -59,7 +55,7 @@ static bool run_sink(Run *run, const Operator *root, uint32_t index)
     outlet.gather = outlet.collector.base.drain;
     outlet.collector.base.drain = emit_batches;
     outlet.collector.base.drains_often = true;
-    const Operator *input = input_of(root, 0);
+    const Operator *input = operator_input(root, 0);
     Stage *consumer =
         compute_stage(run, input->output, columns, &outlet.collector.base, sink->span);
     return produce(run, input, (Demand){.consumer = consumer, .observes_order = true});
@@ -67,7 +63,7 @@ static bool run_sink(Run *run, const Operator *root, uint32_t index)
 
 static bool run_shared(Run *run, const Operator *root)
 {
-    const Operator *input = input_of(root, 0);
+    const Operator *input = operator_input(root, 0);
     SharedRows *shared = NEW(run->cx, SharedRows);
     shared->columns = input->output;
     shared->collector =
@@ -115,9 +111,12 @@ static void open_lanes(Run *run)
 
 bool interpret_statement(Ctx *cx, const Statement *bound, Interpretation *how)
 {
-    const Optimized *optimized = optimize_statement(
-        cx, bound,
-        (OptimizerOptions){.profile = how->no_rewrites ? PROFILE_MINIMAL : PROFILE_BEST});
+    const Optimized *optimized =
+        how->analyzed
+            ? how->analyzed
+            : optimize_statement(
+                  cx, bound,
+                  (OptimizerOptions){.profile = how->no_rewrites ? PROFILE_MINIMAL : PROFILE_BEST});
     if (!optimized)
         return false;
     Run run = {.cx = cx, .how = how};
@@ -128,6 +127,8 @@ bool interpret_statement(Ctx *cx, const Statement *bound, Interpretation *how)
             break;
     for (unsigned i = 0; i < run.lane_count; i++)
         how->join_rows += run.lanes[i].join_rows;
+    if (how->analyzed)
+        ((Physical *)optimized->physical)->has_run = !run.failed;
     if (run.error[0])
         diag_report(cx, DIAG_RUN_FAILED, run.error_span.source ? run.error_span : bound->span, "%s",
                     run.error);

@@ -8,10 +8,12 @@
 
 typedef struct Interpretation {
     Warehouse *warehouse;
-    unsigned threads;                       /* 0: one for each core */
-    size_t memory_limit;                    /* 0: most of the machine's */
-    bool allow_exec;                        /* TRANSFORM may start its script */
-    bool no_rewrites;                       /* PROFILE_MINIMAL in place of PROFILE_BEST */
+    unsigned threads;    /* 0: one for each core */
+    size_t memory_limit; /* 0: most of the machine's */
+    bool allow_exec;     /* TRANSFORM may start its script */
+    bool no_rewrites;    /* PROFILE_MINIMAL in place of PROFILE_BEST */
+    /* If given, this plan runs, and its operators receive their actual rows and times. */
+    const struct Optimized *analyzed;
     const volatile sig_atomic_t *cancelled; /* may be NULL */
     /* Called on the caller's thread with the Sink's columns, reducer by reducer. The batch need
      * only last for the call. False stops the statement; the callee has reported why. */

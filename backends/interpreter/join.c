@@ -265,7 +265,7 @@ bool produce_join(Run *run, const Operator *op, Demand demand)
     Span span = op->plan->span;
     JoinKind kind = plan_as_join(op->plan)->kind;
     uint32_t side = kind == JOIN_SINGLE ? 1 : op->join.smaller;
-    const Operator *held = input_of(op, side), *streamed = input_of(op, 1 - side);
+    const Operator *held = operator_input(op, side), *streamed = operator_input(op, 1 - side);
     Layout held_layout = layout_of(cx, held->output),
            streamed_layout = layout_of(cx, streamed->output);
     Join *join = NEW(cx, Join);

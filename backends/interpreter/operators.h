@@ -25,9 +25,9 @@ typedef struct SharedRows {
     Collector *collector;
 } SharedRows;
 
-bool produce(Run *run, const Operator *op, Demand demand);
-/* The input that does the work: exchanges and partial steps are skipped. */
-const Operator *input_of(const Operator *op, uint32_t index);
+typedef bool Producer(Run *run, const Operator *op, Demand demand);
+/* Calls the producer for the operator's kind. */
+Producer produce;
 
 /* Runs an operator through some expressions, and keeps their values. NULL after a failure. */
 Collector *collect_values(Run *run, const Operator *op, Exprs values, Demand demand);
@@ -35,19 +35,19 @@ Collector *collect_values(Run *run, const Operator *op, Exprs values, Demand dem
 Stage *compute_stage(Run *run, ColSet input, Exprs values, Stage *next, Span span);
 Exprs columns_as_exprs(Ctx *cx, ColSet columns, Span span);
 
-bool produce_scan(Run *run, const Operator *op, Demand demand);
-bool produce_values(Run *run, const Operator *op, Demand demand);
-bool produce_reference(Run *run, const Operator *op, Demand demand);
-bool produce_filter(Run *run, const Operator *op, Demand demand);
-bool produce_project(Run *run, const Operator *op, Demand demand);
-bool produce_union(Run *run, const Operator *op, Demand demand);
-bool produce_limit(Run *run, const Operator *op, Demand demand);
-bool produce_join(Run *run, const Operator *op, Demand demand);
-bool produce_aggregate(Run *run, const Operator *op, Demand demand);
-bool produce_window(Run *run, const Operator *op, Demand demand);
-bool produce_sort(Run *run, const Operator *op, Demand demand);
-bool produce_generate(Run *run, const Operator *op, Demand demand);
-bool produce_transform(Run *run, const Operator *op, Demand demand);
+Producer produce_scan;
+Producer produce_values;
+Producer produce_reference;
+Producer produce_filter;
+Producer produce_project;
+Producer produce_union;
+Producer produce_limit;
+Producer produce_join;
+Producer produce_aggregate;
+Producer produce_window;
+Producer produce_sort;
+Producer produce_generate;
+Producer produce_transform;
 
 /* Pushes batches that are at hand. */
 bool replay_batches(Run *run, Batches batches, Stage *consumer);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "ast/base/workers.h"
+#include "backends/interpreter/meter.h"
 
 /* Below this, starting a thread costs more than it saves. */
 enum { ROWS_WORTH_A_LANE = 16384, ROWS_BETWEEN_DRAINS = 65536 };
@@ -133,6 +134,8 @@ typedef struct {
 static void push_share(void *data, Lane *lane)
 {
     Wave *wave = data;
+    if (lane->index && wave->run->meter)
+        meter_start(lane);
     size_t end = wave->first + wave->count * (lane->index + 1) / wave->lanes;
     for (size_t part = wave->first + wave->count * lane->index / wave->lanes; part < end; part++) {
         if (!lane_is_fine(lane, (Span){0}) || !wave->push(wave->data, lane, part, wave->consumer)) {

@@ -19,6 +19,7 @@ typedef struct Lane {
     Eval eval;
     uint32_t reducer; /* whose rows are flowing */
     uint64_t join_rows;
+    uint64_t last_reading; /* of its stopwatch; see meter.c */
 } Lane;
 
 struct Run {
@@ -28,6 +29,8 @@ struct Run {
     unsigned lane_count;
     MemoryBudget *budget;
     ColumnMap shared; /* SharedRows for each SharedPlan.index, plus one */
+
+    struct Meter *meter; /* of the operator that is being produced */
 
     atomic_bool failed;
     char error[512]; /* empty if the failure has been reported */

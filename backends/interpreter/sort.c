@@ -82,13 +82,13 @@ bool produce_sort(Run *run, const Operator *op, Demand demand)
         vec_push(cx->arena, &values, key->value);
     VEC_FOREACH (key, sort->distribute_by)
         vec_push(cx->arena, &values, *key);
-    Sorting sorting = {
-        .sort = sort,
-        .collected = collect_values(run, input_of(op, 0), values, (Demand){.observes_order = true}),
-        .memory = lane_arenas_new(run),
-        .width = types.count,
-        .reducers = reducer_count(cx, sort),
-        .uses_murmur = ctx_has(cx, BEHAVIOUR_SHUFFLES_BY_MURMUR)};
+    Sorting sorting = {.sort = sort,
+                       .collected = collect_values(run, operator_input(op, 0), values,
+                                                   (Demand){.observes_order = true}),
+                       .memory = lane_arenas_new(run),
+                       .width = types.count,
+                       .reducers = reducer_count(cx, sort),
+                       .uses_murmur = ctx_has(cx, BEHAVIOUR_SHUFFLES_BY_MURMUR)};
     bool succeeded = sorting.collected && run_alone(run, sort_rows, &sorting);
     for (uint32_t r = 0; succeeded && r < sorting.reducers; r++) {
         size_t first = r ? sorting.ends[r - 1] : 0;

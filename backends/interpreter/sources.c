@@ -118,8 +118,8 @@ bool produce_transform(Run *run, const Operator *op, Demand demand)
     if (!transform->syntax)
         return run_fail(run, transform->base.span, "hqlc cannot run the table function `%.*s`",
                         STR_ARG(transform->script));
-    Collector *input =
-        collect_values(run, input_of(op, 0), transform->args, (Demand){.observes_order = true});
+    Collector *input = collect_values(run, operator_input(op, 0), transform->args,
+                                      (Demand){.observes_order = true});
     Batches output = {0};
     if (!input || !run_script(run->cx, run->how, transform, input->batches, &output))
         return run_abandon(run);

@@ -62,7 +62,7 @@ Collector *collect_values(Run *run, const Operator *op, Exprs values, Demand dem
 
 bool produce_filter(Run *run, const Operator *op, Demand demand)
 {
-    const Operator *input = input_of(op, 0);
+    const Operator *input = operator_input(op, 0);
     const Expr *predicate = plan_as_filter(op->plan)->predicate;
     Exprs columns = columns_as_exprs(run->cx, op->output, predicate->span);
     Stage *stage =
@@ -110,7 +110,7 @@ bool produce_project(Run *run, const Operator *op, Demand demand)
     ColumnMap definitions = {0};
     VEC_FOREACH (item, plan_as_project(op->plan)->items)
         column_map_put(run->cx, &definitions, item->id, item->value);
-    return produce_defined(run, op, input_of(op, 0), &definitions, demand);
+    return produce_defined(run, op, operator_input(op, 0), &definitions, demand);
 }
 
 bool produce_union(Run *run, const Operator *op, Demand demand)
@@ -123,7 +123,7 @@ bool produce_union(Run *run, const Operator *op, Demand demand)
             column_map_put(
                 cx, &sources, set->columns.items[c],
                 expr_column(cx, set->sources[i * set->columns.count + c], set->base.span));
-        if (!produce_defined(run, op, input_of(op, i), &sources, demand))
+        if (!produce_defined(run, op, operator_input(op, i), &sources, demand))
             return false;
     }
     return true;
@@ -151,7 +151,7 @@ bool produce_limit(Run *run, const Operator *op, Demand demand)
     const PlanLimit *limit = plan_as_limit(op->plan);
     if (!limit->count)
         return true;
-    const Operator *input = input_of(op, 0);
+    const Operator *input = operator_input(op, 0);
     Exprs columns = columns_as_exprs(cx, op->output, limit->base.span);
     Collector *collector = collector_new(run, types_of(cx, columns), limit->base.span);
     collector->most_rows = (size_t)(limit->count + limit->offset);

@@ -181,7 +181,7 @@ bool produce_window(Run *run, const Operator *op, Demand demand)
 {
     Ctx *cx = run->cx;
     const PlanWindow *plan = plan_as_window(op->plan);
-    const Operator *input = input_of(op, 0);
+    const Operator *input = operator_input(op, 0);
     Exprs values = columns_as_exprs(cx, colset_intersect(cx->arena, op->output, input->output),
                                     plan->base.span);
     Types types = types_of(cx, values);

@@ -29,8 +29,8 @@ static void optimize(Session *session, Outcome *outcome, const Statement *bound)
 {
     OptimizerOptions options = session->config.optimizer;
     bool runs = session->config.mode == SESSION_RUN;
-    if (runs)
-        options = (OptimizerOptions){.profile = PROFILE_HIVE, .verdict_only = !outcome->explain};
+    options.will_run = runs && outcome_takes_effect(outcome);
+    options.verdict_only |= runs && !outcome->explain && !session->config.plans_every_statement;
     outcome->bound = bound;
     outcome->optimized = bound ? optimize_statement(&session->cx, bound, options) : NULL;
 }

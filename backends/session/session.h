@@ -35,6 +35,7 @@ typedef struct SessionConfig {
     SessionMode mode;
     bool stop_at_error;
     OptimizerOptions optimizer;
+    bool plans_every_statement; /* in `run`; otherwise only an EXPLAIN has stages there */
     /* If given, `source` reads nothing outside this folder, which is a canonical path. */
     const char *confined_to;
     const char *encoding;   /* of the files that the session reads itself; NULL is UTF-8 */

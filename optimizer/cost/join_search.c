@@ -3,8 +3,9 @@
 #include "optimizer/cost/join_search.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-enum { MOST_INPUTS_SEARCHED = 9 };
+enum { MOST_INPUTS_SEARCHED = 9, MOST_RIVALS = 4 };
 
 /* Building a hash table costs more for each row than probing it. */
 #define BUILD_WEIGHT 2.0
@@ -12,8 +13,9 @@ enum { MOST_INPUTS_SEARCHED = 9 };
 
 typedef struct {
     Ctx *cx;
-    VEC(const JoinTree *) trees; /* NULL once merged into another */
-    VEC(JoinEdge) edges;         /* between live trees; one for each pair */
+    JoinTrees *rivals;
+    JoinTrees trees;     /* NULL once merged into another */
+    VEC(JoinEdge) edges; /* between live trees; one for each pair */
     uint32_t live;
 } Search;
 
@@ -123,6 +125,25 @@ static const JoinTree *tree_of(const Table *table, uint32_t set)
                       fmax(1, subset->rows));
 }
 
+static int cheapest_first(const void *first, const void *second)
+{
+    double a = (*(const JoinTree *const *)first)->cost,
+           b = (*(const JoinTree *const *)second)->cost;
+    return (a > b) - (a < b);
+}
+
+static void list_rivals(const Table *table, uint32_t set, JoinTrees *rivals)
+{
+    uint32_t rest = set & (set - 1);
+    for (uint32_t right = rest; right; right = (right - 1) & rest)
+        if (table->subsets[right].left && table->subsets[set ^ right].left)
+            vec_push(table->cx->arena, rivals,
+                     join_trees(table->cx, tree_of(table, set ^ right), tree_of(table, right),
+                                fmax(1, table->subsets[set].rows)));
+    qsort(rivals->items, rivals->count, sizeof *rivals->items, cheapest_first);
+    rivals->count = rivals->count < MOST_RIVALS ? rivals->count : MOST_RIVALS;
+}
+
 /* Leaves one tree for each connected part. Only trees that have an edge take part. */
 static void search_exhaustively(Search *search)
 {
@@ -159,6 +180,8 @@ static void search_exhaustively(Search *search)
         for (uint32_t members = part; members; members &= members - 1)
             search->trees.items[indexes[__builtin_ctz(members)]] =
                 members == part ? tree_of(table, part) : NULL;
+        if (search->rivals && (uint32_t)__builtin_popcount(part) == search->live)
+            list_rivals(table, part, search->rivals);
         left &= ~part;
     }
 }
@@ -178,9 +201,9 @@ static uint32_t count_connected(const Search *search)
     return count;
 }
 
-const JoinTree *search_join_order(Ctx *cx, const JoinGraph *graph)
+static Search search_begin(Ctx *cx, const JoinGraph *graph, JoinTrees *rivals)
 {
-    Search search = {.cx = cx, .live = graph->input_count};
+    Search search = {.cx = cx, .rivals = rivals, .live = graph->input_count};
     for (uint32_t i = 0; i < graph->input_count; i++) {
         JoinTree *leaf = NEW(cx, JoinTree);
         *leaf = (JoinTree){.input = i, .rows = fmax(1, graph->rows[i])};
@@ -188,6 +211,25 @@ const JoinTree *search_join_order(Ctx *cx, const JoinGraph *graph)
     }
     VEC_FOREACH (edge, graph->edges)
         vec_push(cx->arena, &search.edges, *edge);
+    return search;
+}
+
+const JoinTree *join_in_given_order(Ctx *cx, const JoinGraph *graph)
+{
+    Search search = search_begin(cx, graph, NULL);
+    for (uint32_t next = 1; next < graph->input_count; next++) {
+        double selectivity = 1;
+        VEC_FOREACH (edge, search.edges)
+            if (edge->a + edge->b == next && (!edge->a || !edge->b))
+                selectivity = edge->selectivity;
+        merge(&search, 0, next, selectivity);
+    }
+    return search.trees.items[0];
+}
+
+const JoinTree *search_join_order(Ctx *cx, const JoinGraph *graph, JoinTrees *rivals)
+{
+    Search search = search_begin(cx, graph, rivals);
     while (count_connected(&search) > MOST_INPUTS_SEARCHED)
         merge_cheapest_pair(&search);
     search_exhaustively(&search);

@@ -21,7 +21,11 @@ typedef struct JoinTree {
     uint32_t input;
     double rows, cost;
 } JoinTree;
+typedef VEC(const JoinTree *) JoinTrees;
 
 /* The tree whose joins put out the fewest rows, as far as the search can afford to find it. It
- * joins inputs without a key between them only when nothing else is left. */
-const JoinTree *search_join_order(Ctx *cx, const JoinGraph *graph);
+ * joins inputs without a key between them only when nothing else is left. `rivals`, if given,
+ * receives a few trees that end in another join, the cheapest first. */
+const JoinTree *search_join_order(Ctx *cx, const JoinGraph *graph, JoinTrees *rivals);
+/* The tree that adds the inputs one by one. */
+const JoinTree *join_in_given_order(Ctx *cx, const JoinGraph *graph);

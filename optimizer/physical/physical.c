@@ -1,4 +1,6 @@
 /* Plans the stages of a whole statement. */
+#include <math.h>
+
 #include "optimizer/physical/planner.h"
 
 static void add_root(Planner *planner, Operator *input, const Sink *sink, const SharedPlan *shared)
@@ -141,4 +143,23 @@ const Physical *plan_stages(Ctx *cx, const Statement *statement, Profile profile
         note_how_jobs_run(cx, physical);
     }
     return physical;
+}
+
+const Operator *operator_input(const Operator *op, uint32_t index)
+{
+    const Operator *input = op->inputs.items[index];
+    while (input->kind == OPERATOR_EXCHANGE || input->phase == PHASE_PARTIAL)
+        input = input->inputs.items[0];
+    return input;
+}
+
+double operator_misestimate(const Operator *op)
+{
+    enum { FAR_OFF = 10, FEW_ROWS = 100 };
+    double actual = fmax(1, op->actual.rows), expected = fmax(1, op->rows);
+    if (!op->actual.is_whole || fmax(actual, expected) < FEW_ROWS)
+        return 0;
+    return actual >= FAR_OFF * expected   ? actual / expected
+           : expected >= FAR_OFF * actual ? -expected / actual
+                                          : 0;
 }

@@ -40,6 +40,13 @@ typedef struct Job {
     bool is_conditional; /* Hive decides at run time whether it runs */
 } Job;
 
+/* What a run counted. */
+typedef struct Actual {
+    bool is_known;
+    bool is_whole; /* no LIMIT stopped it early */
+    double rows, ms;
+} Actual;
+
 typedef struct Operator Operator;
 typedef VEC(Operator *) Operators;
 
@@ -68,7 +75,7 @@ struct Operator {
     bool assumed; /* the estimates rest on a table without statistics */
 
     const char *note;                 /* what is special about it, or NULL */
-    double actual_rows, actual_ms;    /* after a run that counted them; see Physical.has_run */
+    Actual actual;                    /* like Physical.has_run, the interpreter fills it in later */
     const Operator *same_input_as;    /* an earlier exchange whose input serves this one too */
     const Operator *shares_scan_with; /* an earlier scan of the same files */
 
@@ -112,6 +119,11 @@ typedef struct Physical {
 } Physical;
 
 const Physical *plan_stages(Ctx *cx, const Statement *statement, Profile profile);
+
+/* The input that does the work: exchanges and partial steps are skipped. */
+const Operator *operator_input(const Operator *op, uint32_t index);
+/* How many times too low or, if negative, too high its estimate was; 0 if it was near enough. */
+double operator_misestimate(const Operator *op);
 
 /* Hive's name for it: "SIMPLE_EDGE". */
 const char *edge_kind_name(EdgeKind kind);

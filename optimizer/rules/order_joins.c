@@ -5,7 +5,7 @@
  * The group's conditions are pooled, and each goes to the first join that has its columns. Outer
  * and semi joins stay where they are: they are inputs of one group, and hold others. */
 #include "optimizer/cost/estimate.h"
-#include "optimizer/cost/join_search.h"
+#include "optimizer/cost/join_rivals.h"
 #include "optimizer/rules/rule.h"
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
     Ctx *cx;
     Plans inputs;
     VEC(const PlanJoin *)
-        joins;       /* for each input, the join that brought it in; NULL for the first */
+    joins;           /* for each input, the join that brought it in; NULL for the first */
     Exprs conjuncts; /* NULL once placed */
 } Group;
 
@@ -129,6 +129,9 @@ const Plan *rule_order_joins(Optimizer *optimizer, const Plan *plan)
         rows[i] = estimate_rows(cx, group.inputs.items[i]);
     JoinGraph graph = {.input_count = group.inputs.count, .rows = rows};
     add_edges(&group, &graph);
+    if (optimizer->options.trace && graph.input_count > 2)
+        vec_push(cx->arena, &optimizer->join_choices,
+                 describe_join_choice(cx, &graph, group.inputs, plan->span));
     uint32_t first;
-    return build(&group, search_join_order(cx, &graph), &first);
+    return build(&group, search_join_order(cx, &graph, NULL), &first);
 }

@@ -104,6 +104,10 @@ static const Plan *prune(void *data, const Plan *plan)
     Optimizer *optimizer = pruning.optimizer;
     Ctx *cx = optimizer->cx;
     ctx_check_depth(cx);
+    const Plan *shorter = without_needless_step(cx, plan, pruning.wanted);
+    if (shorter && rule_is_on(optimizer, RULE_USE_KEYS))
+        return prune(data, shorter);
+    optimizer->passed_up_rewrite |= shorter != NULL;
     if (defines_unwanted(plan, pruning.wanted)) {
         AnyPlan node;
         plan_detach(cx, plan, &node);

@@ -16,6 +16,9 @@ typedef struct Optimizer {
     bool failed;      /* the statement cannot be planned, and that is reported */
     bool over_budget; /* some plan stayed shared only because its copies would be too many */
 
+    bool passed_up_rewrite; /* one applied that Hive lacks */
+    JoinChoices join_choices;
+
     /* By SharedPlan.index. */
     struct SharedState {
         SharedPlan *kept;     /* the rewritten plan, once a reference has been met */
@@ -69,3 +72,12 @@ const Expr *add_aggregate(Ctx *cx, AggregateCalls *calls, FunctionId function, E
                           Span span);
 /* Computes a value in a fresh column, and returns the column. */
 const Expr *add_column(Ctx *cx, const Plan **plan, const Expr *value);
+
+/* Whether each of its aggregates can be had from the same aggregate of parts of a group. */
+bool aggregates_can_merge(const PlanAggregate *aggregate);
+/* The columns of `like`, from an input that has such partial results, one for each aggregate. */
+const Plan *merge_aggregates(Ctx *cx, const PlanAggregate *like, Assignments keys, Exprs partials,
+                             const Plan *input);
+
+/* The step use_keys: an input that serves as well as the node, or NULL. */
+const Plan *without_needless_step(Ctx *cx, const Plan *plan, ColSet wanted);

@@ -12,13 +12,16 @@ enum { MOST_NODES_COPIED = 2500, SMALL_PLAN_NODES = 64 };
 
 typedef struct {
     uint32_t nodes;
+    bool groups, reads_partitions;
 } Census;
 
 static WalkAction count_node(void *data, const Plan *plan)
 {
-    (void)plan;
     Census *census = data;
     census->nodes++;
+    census->groups |= plan->kind == PLAN_AGGREGATE;
+    census->reads_partitions |=
+        plan->kind == PLAN_SCAN && plan_as_scan(plan)->table->partition_columns.count;
     return WALK_CONTINUE;
 }
 
@@ -38,6 +41,15 @@ static bool hive_materializes(const Ctx *cx, const SharedPlan *shared)
            ends_in_global_aggregate(shared->plan);
 }
 
+/* Grouping makes the result small beside the work. But a reader's filter may spare a copy whole
+ * partitions, or whole branches of a union. */
+static bool is_worth_sharing(const Plan *plan, Census census)
+{
+    while (plan->kind == PLAN_PROJECT)
+        plan = plan_input(plan);
+    return census.groups && !census.reads_partitions && plan->kind != PLAN_SET_OPERATION;
+}
+
 static bool should_inline(Optimizer *optimizer, const SharedPlan *shared)
 {
     if (!rule_is_on(optimizer, RULE_INLINE_SHARED))
@@ -50,6 +62,11 @@ static bool should_inline(Optimizer *optimizer, const SharedPlan *shared)
         return false;
     Census census = {0};
     plan_walk(optimizer->cx, shared->plan, count_node, &census);
+    if (is_worth_sharing(shared->plan, census)) {
+        if (rule_is_on(optimizer, RULE_SHARE_GROUPED))
+            return false;
+        optimizer->passed_up_rewrite = true;
+    }
     if (census.nodes <= SMALL_PLAN_NODES ||
         (uint64_t)census.nodes * shared->reference_count <= MOST_NODES_COPIED)
         return true;

@@ -1,0 +1,97 @@
+/* Ranks the advice by the cost of the steps that it is about. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "backends/explain/reasons.h"
+#include "backends/report/finding.h"
+#include "optimizer/physical/physical.h"
+
+#define LEAST_GAIN 0.1
+
+typedef struct {
+    Advice advice;
+    double cost;
+    uint32_t order;
+} Ranked;
+
+/* The cost of the tightest step around the place, with the shuffles that feed it. */
+static void find_cost(Ctx *cx, const Operator *op, Ranked *ranked, uint32_t *tightest)
+{
+    ctx_check_depth(cx);
+    Span place = ranked->advice.span, own = op->plan   ? op->plan->span
+                                            : op->sink ? op->sink->span
+                                                       : (Span){0};
+    if (own.source == place.source && own.start <= place.start && place.end <= own.end &&
+        own.end - own.start <= *tightest) {
+        double cost = op->cost;
+        VEC_FOREACH (input, op->inputs)
+            cost += (*input)->kind == OPERATOR_EXCHANGE ? (*input)->cost : 0;
+        ranked->cost = own.end - own.start < *tightest ? cost : fmax(cost, ranked->cost);
+        *tightest = own.end - own.start;
+    }
+    VEC_FOREACH (input, op->inputs)
+        find_cost(cx, *input, ranked, tightest);
+}
+
+static int costliest_first(const void *first, const void *second)
+{
+    const Ranked *a = first, *b = second;
+    return a->cost != b->cost ? (a->cost < b->cost) - (a->cost > b->cost)
+                              : (int)a->order - (int)b->order;
+}
+
+Advices ranked_advice(Ctx *cx, const Statement *bound, const Optimized *optimized)
+{
+    enum { MOST_RANKED = 50 };
+    VEC(Ranked) all = {0};
+    Map seen = {0};
+    for (AdviceKind kind = 0; kind < ADVICE_KIND_COUNT; kind++) {
+        Advices found = advise(cx, bound, optimized, kind);
+        VEC_FOREACH (advice, found) {
+            if (map_get(&seen, str_from(advice->message)))
+                continue;
+            map_put(cx->arena, &seen, str_from(advice->message), advice);
+            Ranked ranked = {*advice, 0, all.count};
+            uint32_t tightest = UINT32_MAX;
+            for (uint32_t i = 0; all.count < MOST_RANKED && i < optimized->physical->roots.count;
+                 i++)
+                find_cost(cx, optimized->physical->roots.items[i], &ranked, &tightest);
+            vec_push(cx->arena, &all, ranked);
+        }
+    }
+    if (all.count)
+        qsort(all.items, all.count, sizeof *all.items, costliest_first);
+    Advices ordered = {0};
+    VEC_FOREACH (ranked, all)
+        vec_push(cx->arena, &ordered, ranked->advice);
+    return ordered;
+}
+
+Str best_plan_gain(Ctx *cx, const Statement *bound, const Optimized *predicted)
+{
+    const Optimized *best =
+        predicted->may_be_bettered
+            ? optimize_statement(cx, bound, (OptimizerOptions){.profile = PROFILE_BEST})
+            : NULL;
+    double gain = best ? 1 - best->physical->cost / predicted->physical->cost : 0;
+    return gain >= LEAST_GAIN
+               ? str_format(cx->arena,
+                            "--best has a plan that costs %.0f%% less; --format sql prints it",
+                            fmin(99, 100 * gain))
+               : (Str){0};
+}
+
+void write_advice_lines(Ctx *cx, Buf *out, const Statement *bound, const Optimized *optimized,
+                        bool color)
+{
+    const char *label = color ? "\033[1;33madvice\033[0m" : "advice";
+    Advices advices = ranked_advice(cx, bound, optimized);
+    VEC_FOREACH (advice, advices) {
+        buf_format(out, "%s, line %u: ", label, span_locate(&cx->sources, advice->span).line);
+        terminal_write(out, str_format(cx->arena, "%s; %s", advice->message, advice->hint), false);
+        buf_char(out, '\n');
+    }
+    Str gain = best_plan_gain(cx, bound, optimized);
+    if (gain.data)
+        buf_format(out, "%s: %s\n", label, gain.data);
+}

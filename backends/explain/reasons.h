@@ -1,0 +1,16 @@
+/* Why a plan is as it is, and what would make it better. */
+#pragma once
+
+#include "backends/lint/advice.h"
+
+/* The advice of every kind, that about the costliest steps first. */
+Advices ranked_advice(Ctx *cx, const Statement *bound, const Optimized *optimized);
+/* What the best plan would save over the predicted one, as a sentence; absent if next to nothing.
+ */
+Str best_plan_gain(Ctx *cx, const Statement *bound, const Optimized *predicted);
+
+/* Both of the above, as lines of text. */
+void write_advice_lines(Ctx *cx, Buf *out, const Statement *bound, const Optimized *optimized,
+                        bool color);
+/* Optimizes the statement again, and writes each rule's changes and each join's rivals. */
+void write_trace(Ctx *cx, Buf *out, const Statement *bound, OptimizerOptions options, bool color);

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "backends/sql/block.h"
+
+SqlBlock block_of_join(Emitter *emitter, const Operator *op);

@@ -1,0 +1,122 @@
+#include "cmd/runner.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "analyzer/catalog/setting_table.h"
+#include "backends/storage/transaction.h"
+#include "cmd/shell.h"
+
+enum { STATUS_SIGNAL = 128 };
+
+/* The number of the signal that asked to stop. A handler can reach nothing but a global. */
+static volatile sig_atomic_t interrupted;
+
+void runner_end_statement(Runner *runner, Session *session)
+{
+    progress_follow(&runner->progress, 0);
+    session->stopped |= interrupted != 0;
+}
+
+static void note_signal(int number)
+{
+    interrupted = number;
+}
+
+void runner_write(void *data, Str out, Str err)
+{
+    Runner *runner = data;
+    progress_wipe(&runner->progress);
+    cli_write(NULL, out, err);
+    if (runner->flags.out_is_terminal)
+        cli_flush();
+}
+
+static bool execute(void *data, Session *session, Outcome *outcome)
+{
+    Runner *runner = data;
+    if (runner->progress.is_open)
+        progress_follow(&runner->progress, span_locate(&session->cx.sources, outcome->span).line);
+    return executor_execute(&runner->executor, session, outcome);
+}
+
+/* So that tables made in the database of --database are not kept without it. */
+static bool keep_database(Runner *runner, Ctx *cx, const char *name)
+{
+    Database database = {.name = name_make(cx->arena, str_from(name)), .presumed = true};
+    CatalogChange change = {0};
+    if (!catalog_find_database(cx, database.name))
+        change_database(cx, &change, NULL, &database);
+    return transaction_commit(transaction_begin(cx, &runner->executor.warehouse, (Span){0}),
+                              change);
+}
+
+static bool open_warehouse(void *data, Session *first)
+{
+    Runner *runner = data;
+    const char *database = runner->flags.driver.setup.database;
+    runner->has_warehouse = true;
+    const char *problem = warehouse_open(&runner->executor.warehouse, &first->cx, runner->place);
+    if (!problem && database && !keep_database(runner, &first->cx, database))
+        problem = diag_first_error(&first->cx, 0)->message;
+    if (problem)
+        buf_format(&first->err, "hqlc: %s\n", problem);
+    return !problem;
+}
+
+bool option_set_size(Cli *cli, const Option *option, const char *text)
+{
+    int64_t bytes;
+    if ((!setting_parse_size(str_from(text), &bytes) &&
+         !setting_parse_size(str_format(cli->arena, "%sb", text), &bytes)) ||
+        bytes <= 0)
+        return cli_misuse(cli, "--%s takes a size such as 512M or 4G, not `%s`", option->name,
+                          text);
+    *(size_t *)option->target = (size_t)bytes;
+    return true;
+}
+
+/* Also when the program ends early, as it does if its output is closed. */
+static void close_warehouse(int status, void *data)
+{
+    (void)status;
+    Runner *runner = data;
+    if (runner->has_warehouse) {
+        ctx_begin_statement(&runner->flags.driver.first.cx);
+        warehouse_close(&runner->executor.warehouse);
+    }
+    runner->has_warehouse = false;
+}
+
+int runner_run(Cli *cli, Runner *runner)
+{
+    Driver *driver = &runner->flags.driver;
+    runner->executor.threads = driver->jobs;
+    runner->executor.cancelled = &interrupted;
+    driver->config.mode = SESSION_RUN;
+    driver->config.execute = execute;
+    driver->config.warehouse = &runner->executor.warehouse;
+    driver->config.data = runner;
+    if (driver->write == cli_write)
+        driver->write = runner_write;
+    driver->prepare = open_warehouse;
+    struct sigaction action = {.sa_handler = note_signal};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGHUP, &action, NULL);
+    if (!runner->flags.silent && isatty(STDERR_FILENO))
+        progress_open(&runner->progress);
+    on_exit(close_warehouse, runner);
+    if (driver_open(driver)) {
+        if (runner->is_interactive)
+            shell_run(cli, driver, &interrupted);
+        else
+            driver_run(driver, runner->flags.inputs);
+    }
+    progress_close(&runner->progress);
+    close_warehouse(0, runner);
+    driver_close(driver);
+    if (interrupted)
+        return STATUS_SIGNAL + interrupted;
+    return runner->is_interactive && !driver->had_trouble ? cli->status : driver_status(driver);
+}
