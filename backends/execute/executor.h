@@ -36,12 +36,8 @@ typedef struct Executor {
     uint64_t join_rows;  /* of the last statement */
 } Executor;
 
-<<<<<<< HEAD
-/* For SessionConfig's execute. */
-=======
 /* What SHOW CREATE TABLE prints. */
 Str table_definition(Ctx *cx, const Table *table);
 
-/* For SessionConfig's execute and read_export. */
->>>>>>> f7454e6 (Add --trace, --best, --analyze and --format sql to explain)
+/* For SessionConfig's execute. */
 bool executor_execute(Executor *executor, Session *session, Outcome *outcome);

@@ -46,7 +46,9 @@ Advices ranked_advice(Ctx *cx, const Statement *bound, const Optimized *optimize
     VEC(Ranked) all = {0};
     Map seen = {0};
     for (AdviceKind kind = 0; kind < ADVICE_KIND_COUNT; kind++) {
-        Advices found = advise(cx, bound, optimized, kind);
+        /* A join says for itself why it is no map join. */
+        Advices found =
+            kind == ADVICE_MISSED_MAP_JOIN ? (Advices){0} : advise(cx, bound, optimized, kind);
         VEC_FOREACH (advice, found) {
             if (map_get(&seen, str_from(advice->message)))
                 continue;

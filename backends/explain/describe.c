@@ -3,17 +3,36 @@
 
 enum { MOST_NAMES_SHOWN = 12 };
 
+/* Another column of the join's condition that has the same name, or 0. */
+static ColumnId namesake(const Describer *describer, ColumnId id)
+{
+    Name name = column_info(describer->cx, id)->name;
+    uint32_t seen = 0;
+    COLSET_FOREACH (other, describer->joined) {
+        if (other != id && name.text && name_equal(column_info(describer->cx, other)->name, name))
+            return other;
+        if (++seen > 4 * MOST_NAMES_SHOWN)
+            return 0;
+    }
+    return 0;
+}
+
 static void write_column(const ExprPrinter *printer, ColumnId id)
 {
     Describer *describer = printer->data;
     Ctx *cx = printer->cx;
     const ColumnInfo *info = column_info(cx, id);
-    if (info->table && !name_equal(info->qualifier, info->table->name)) {
+    ColumnId other = namesake(describer, id);
+    if (info->table && (other || !name_equal(info->qualifier, info->table->name))) {
         buf_name(printer->out, info->qualifier);
         buf_char(printer->out, '.');
     }
     if (info->name.text) {
         buf_name(printer->out, info->name);
+        if (other && other < id &&
+            (info->table ? name_equal(info->qualifier, column_info(cx, other)->qualifier)
+                         : !column_info(cx, other)->table))
+            buf_text(printer->out, "′");
         return;
     }
     const uint32_t *number = column_map_get(&describer->names, id);
@@ -42,6 +61,7 @@ static Str take(Describer *describer)
 {
     Str text = str_copy(describer->cx->arena, buf_view(&describer->text));
     describer->text.length = 0;
+    describer->joined = (ColSet){0};
     return text;
 }
 
@@ -285,6 +305,7 @@ static const char *describe_node(Describer *describer, const Plan *plan, const O
     case PLAN_PROJECT:
         return add_assignments(describer, plan_as_project(plan)->items, false) ? "Compute" : NULL;
     case PLAN_JOIN:
+        describer->joined = plan_as_join(plan)->condition->columns;
         return describe_join(describer, plan_as_join(plan), op, node);
     case PLAN_AGGREGATE:
         describe_aggregate(describer, plan_as_aggregate(plan), phase);

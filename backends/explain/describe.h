@@ -10,6 +10,7 @@ typedef struct Describer {
     ExprPrinter printer;
     ColumnMap names; /* of the columns that have none of their own */
     uint32_t unnamed_count;
+    ColSet joined; /* what the condition of the join at hand reads */
 } Describer;
 
 /* A describer must not move. */

@@ -68,7 +68,8 @@ static ViewNode *view_of_repeat(Describer *describer, const Physical *physical,
     ViewNode *node = view_of_operator(describer, physical, exchange->inputs.items[0]);
     *node = (ViewNode){.role = ROLE_SOURCE,
                        .title = "Same rows as",
-                       .detail = str_from(exchange->vertex->name),
+                       /* Within another repeat there are no vertices, and this node is dropped. */
+                       .detail = str_from(exchange->vertex ? exchange->vertex->name : ""),
                        .note = STR("shared work"),
                        .span = node->span,
                        .op = exchange->inputs.items[0]};
