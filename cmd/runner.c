@@ -5,22 +5,13 @@
 
 #include "analyzer/catalog/setting_table.h"
 #include "backends/storage/transaction.h"
+#include "cmd/interrupt.h"
 #include "cmd/shell.h"
-
-enum { STATUS_SIGNAL = 128 };
-
-/* The number of the signal that asked to stop. A handler can reach nothing but a global. */
-static volatile sig_atomic_t interrupted;
 
 void runner_end_statement(Runner *runner, Session *session)
 {
     progress_follow(&runner->progress, 0);
-    session->stopped |= interrupted != 0;
-}
-
-static void note_signal(int number)
-{
-    interrupted = number;
+    session->stopped |= *runner->executor.cancelled != 0;
 }
 
 void runner_write(void *data, Str out, Str err)
@@ -92,7 +83,8 @@ int runner_run(Cli *cli, Runner *runner)
 {
     Driver *driver = &runner->flags.driver;
     runner->executor.threads = driver->jobs;
-    runner->executor.cancelled = &interrupted;
+    volatile sig_atomic_t *interrupted = interrupt_catch();
+    runner->executor.cancelled = interrupted;
     driver->config.mode = SESSION_RUN;
     driver->config.execute = execute;
     driver->config.warehouse = &runner->executor.warehouse;
@@ -100,23 +92,19 @@ int runner_run(Cli *cli, Runner *runner)
     if (driver->write == cli_write)
         driver->write = runner_write;
     driver->prepare = open_warehouse;
-    struct sigaction action = {.sa_handler = note_signal};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGHUP, &action, NULL);
     if (!runner->flags.silent && isatty(STDERR_FILENO))
         progress_open(&runner->progress);
     on_exit(close_warehouse, runner);
     if (driver_open(driver)) {
         if (runner->is_interactive)
-            shell_run(cli, driver, &interrupted);
+            shell_run(cli, driver, interrupted);
         else
             driver_run(driver, runner->flags.inputs);
     }
     progress_close(&runner->progress);
     close_warehouse(0, runner);
     driver_close(driver);
-    if (interrupted)
-        return STATUS_SIGNAL + interrupted;
+    if (*interrupted)
+        return STATUS_SIGNAL + *interrupted;
     return runner->is_interactive && !driver->had_trouble ? cli->status : driver_status(driver);
 }

@@ -101,3 +101,30 @@ const Type *type_from_ast(Ctx *cx, const AstType *written)
         return container_type(cx, written, kind);
     return written->parameters.count ? with_parameters(cx, written, kind) : &primitive_types[kind];
 }
+
+void name_print_quoted(Buf *out, Name name)
+{
+    buf_char(out, '`');
+    for (uint32_t i = 0; i < name.length; i++)
+        buf_repeat(out, name.text[i], name.text[i] == '`' ? 2 : 1);
+    buf_char(out, '`');
+}
+
+void type_print_quoted(Buf *out, const Type *type)
+{
+    if (type_is_primitive(type)) {
+        type_print(out, type);
+        return;
+    }
+    guard_check_depth(out->arena->guard);
+    buf_format(out, "%s<", type_kind_name(type->kind));
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        buf_text(out, !i ? "" : type->kind == TYPE_STRUCT ? ", " : ",");
+        if (type->kind == TYPE_STRUCT) {
+            name_print_quoted(out, type->fields[i].name);
+            buf_char(out, ':');
+        }
+        type_print_quoted(out, type->fields[i].type);
+    }
+    buf_char(out, '>');
+}

@@ -1,4 +1,5 @@
 /* SHOW CREATE TABLE and SHOW CREATE DATABASE, in Hive's layout. */
+#include "analyzer/catalog/type_syntax.h"
 #include "backends/execute/work.h"
 
 static void append_escaped(Buf *out, Str text, char quote)
@@ -30,57 +31,30 @@ static void append_string(Buf *out, const char *before, Str text)
     buf_char(out, '\'');
 }
 
-static void append_name(Buf *out, Name name)
-{
-    buf_char(out, '`');
-    for (uint32_t i = 0; i < name.length; i++)
-        buf_repeat(out, name.text[i], name.text[i] == '`' ? 2 : 1);
-    buf_char(out, '`');
-}
-
 static void append_names(Buf *out, NameVec names, const char *separator)
 {
     VEC_FOREACH (name, names) {
         buf_text(out, name == names.items ? "" : separator);
-        append_name(out, *name);
+        name_print_quoted(out, *name);
     }
 }
 
 static void append_table_name(Buf *out, Name database, Name name)
 {
     if (database.text) {
-        append_name(out, database);
+        name_print_quoted(out, database);
         buf_char(out, '.');
     }
-    append_name(out, name);
-}
-
-static void append_type(Buf *out, const Type *type)
-{
-    if (type_is_primitive(type)) {
-        type_print(out, type);
-        return;
-    }
-    guard_check_depth(out->arena->guard);
-    buf_format(out, "%s<", type_kind_name(type->kind));
-    for (uint32_t i = 0; i < type->field_count; i++) {
-        buf_text(out, !i ? "" : type->kind == TYPE_STRUCT ? ", " : ",");
-        if (type->kind == TYPE_STRUCT) {
-            append_name(out, type->fields[i].name);
-            buf_char(out, ':');
-        }
-        append_type(out, type->fields[i].type);
-    }
-    buf_char(out, '>');
+    name_print_quoted(out, name);
 }
 
 static void append_columns(Buf *out, TableColumns columns)
 {
     VEC_FOREACH (column, columns) {
         buf_text(out, column == columns.items ? "\n  " : ", \n  ");
-        append_name(out, column->name);
+        name_print_quoted(out, column->name);
         buf_char(out, ' ');
-        append_type(out, column->type);
+        type_print_quoted(out, column->type);
         if (column->comment.length)
             append_string(out, " COMMENT ", column->comment);
     }
@@ -106,7 +80,7 @@ static void append_layout(Buf *out, const Table *table)
         buf_char(out, ')');
         VEC_FOREACH (key, table->buckets.sorted_by) {
             buf_text(out, key == table->buckets.sorted_by.items ? "\nSORTED BY ( \n  " : ", \n  ");
-            append_name(out, key->name);
+            name_print_quoted(out, key->name);
             buf_text(out, key->descending ? " DESC" : " ASC");
         }
         buf_format(out, "%s\nINTO %d BUCKETS", table->buckets.sorted_by.count ? ") " : "",
@@ -160,10 +134,10 @@ static void append_constraint(Buf *out, const Table *table, const Constraint *co
         buf_text(out, " CHANGE COLUMN ");
         append_names(out, (NameVec){(Name[]){column->name, column->name}, 2, 2}, " ");
         buf_char(out, ' ');
-        append_type(out, column->type);
+        type_print_quoted(out, column->type);
     }
     buf_text(out, position >= 0 ? " CONSTRAINT " : " ADD CONSTRAINT ");
-    append_name(out, constraint->name);
+    name_print_quoted(out, constraint->name);
     buf_format(out, " %s", WORDS[constraint->kind]);
     if (constraint->expression.data) {
         buf_format(out, is_on_column ? " %s" : " (%s)", constraint->expression.data);
@@ -243,7 +217,7 @@ void show_create_database(Work *work, const Database *database)
 {
     Buf out = buf_new(work->cx->arena);
     buf_text(&out, "CREATE DATABASE ");
-    append_name(&out, database->name);
+    name_print_quoted(&out, database->name);
     if (database->comment.data)
         append_string(&out, "\nCOMMENT\n  ", database->comment);
     append_string(&out, "\nLOCATION\n  ", database_location(work->cx, database));

@@ -245,11 +245,18 @@ static bool is_stream(const DriverInput *input)
             !S_ISDIR(status.st_mode));
 }
 
+/* A text that stands for a file belongs where that is; any other, to the working folder. */
+static Str folder_of_stream(Repository *r, const DriverInput *input)
+{
+    Str real = input->text.data ? canonical(r, input->path) : (Str){0};
+    return real.data ? str_copy(r->arena, parent_of(real)) : r->working_folder;
+}
+
 static void add_stream(Repository *r, const DriverInput *input)
 {
     bool is_input = strcmp(input->path, "-") == 0;
-    RepoFile *file =
-        add_file(r, folder_at(r, r->working_folder), (Str){0}, is_input ? "<stdin>" : input->path);
+    RepoFile *file = add_file(r, folder_at(r, folder_of_stream(r, input)), (Str){0},
+                              is_input ? "<stdin>" : input->path);
     r->names_files = file->is_selected = file->is_named = true;
     file->text = input->text;
     if (!file->text.data)
@@ -301,7 +308,8 @@ static bool settle_root(Repository *r)
         repository_problem(r, "the working folder: %s", strerror(errno));
         return false;
     }
-    r->first_input = is_stream(options->inputs.items) ? r->working_folder : canonical(r, options->inputs.items->path);
+    r->first_input = is_stream(options->inputs.items) ? folder_of_stream(r, options->inputs.items)
+                                                      : canonical(r, options->inputs.items->path);
     if (options->root) {
         r->root = canonical(r, options->root);
         if (!is_folder(r->root))
@@ -346,7 +354,9 @@ RepoFile *discover_former_file(Repository *r, Str real)
     const RepoFolder *walked = folder;
     while (walked && !walked->shown.data)
         walked = walked->parent;
-    Str shown = walked ? str_format(r->arena, "%s%s", walked->shown.data, real.data + walked->path.length) : path_from(r->working_folder, real);
+    Str shown =
+        walked ? str_format(r->arena, "%s%s", walked->shown.data, real.data + walked->path.length)
+               : path_from(r->working_folder, real);
     RepoFile *file = add_file(r, folder, real, shown.data);
     file->is_selected = walked;
     return file;

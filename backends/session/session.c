@@ -10,6 +10,7 @@
 #include "backends/session/commands.h"
 #include "backends/session/compile.h"
 #include "backends/session/encoding.h"
+#include "backends/session/pasted.h"
 #include "grammar/units.h"
 
 typedef struct Opening {
@@ -234,7 +235,7 @@ static void load_and_run(void *data)
     if (!loading->error)
         run_script(session,
                    source_add_file(&session->cx.sources, is_input ? "<stdin>" : loading->path,
-                                   loading->text),
+                                   pasted_to_script(session->cx.script_arena, loading->text)),
                    file_kind(loading->path));
 }
 
