@@ -95,8 +95,11 @@ int runner_run(Cli *cli, Runner *runner)
     if (!runner->flags.silent && isatty(STDERR_FILENO))
         progress_open(&runner->progress);
     on_exit(close_warehouse, runner);
-    if (driver_open(driver)) {
-        if (runner->is_interactive)
+    bool is_open = driver_open(driver);
+    if (is_open) {
+        if (runner->serve)
+            cli->status = runner->serve(cli, runner, interrupted);
+        else if (runner->is_interactive)
             shell_run(cli, driver, interrupted);
         else
             driver_run(driver, runner->flags.inputs);
@@ -104,6 +107,8 @@ int runner_run(Cli *cli, Runner *runner)
     progress_close(&runner->progress);
     close_warehouse(0, runner);
     driver_close(driver);
+    if (runner->serve && is_open)
+        return cli->status;
     if (*interrupted)
         return STATUS_SIGNAL + *interrupted;
     return runner->is_interactive && !driver->had_trouble ? cli->status : driver_status(driver);

@@ -1,4 +1,4 @@
-/* Runs scripts against a warehouse: what `run` and `explain --analyze` share. */
+/* Runs scripts against a warehouse: what `run`, `serve` and `explain --analyze` share. */
 #pragma once
 
 #include "backends/execute/executor.h"
@@ -13,21 +13,25 @@ typedef struct Runner {
     Executor executor;
     Progress progress;
     bool is_interactive, has_warehouse;
+    /* If given, it takes the place of the inputs, goes on until `stop` is set, and gives the exit
+     * status. */
+    int (*serve)(Cli *cli, struct Runner *runner, const volatile sig_atomic_t *stop);
 } Runner;
 
 OptionSetter option_set_size; /* size_t */
 
-#define RUNNER_OPTIONS(runner)                                                                     \
+#define WAREHOUSE_OPTIONS(runner)                                                                  \
     OPTION_TEXT("warehouse", "DIR", &(runner)->place.folder,                                       \
                 "keep the tables here (default: until the end)"),                                  \
         OPTION_TEXT("fs-root", "DIR", &(runner)->place.fs_root,                                    \
                     "the folder that stands for the cluster's /"),                                 \
-        OPTION_FLAG("allow-exec", &(runner)->executor.allow_exec,                                  \
-                    "let `!` and TRANSFORM start programs"),                                       \
     {                                                                                              \
         0, "memory-limit", "SIZE", option_set_size, &(runner)->executor.memory_limit,              \
             "stop a query that needs more"                                                         \
     }
+#define RUNNER_OPTIONS(runner)                                                                     \
+    WAREHOUSE_OPTIONS(runner), OPTION_FLAG("allow-exec", &(runner)->executor.allow_exec,           \
+                                           "let `!` and TRANSFORM start programs")
 
 /* Has the type of Driver.write. */
 void runner_write(void *data, Str out, Str err);

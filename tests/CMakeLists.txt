@@ -8,6 +8,9 @@ add_test(NAME unit COMMAND unit_tests)
 
 add_executable(random_queries support/random_queries.c)
 
+add_executable(hive_client support/hive_client.c)
+target_link_libraries(hive_client PRIVATE hqlc_backends)
+
 add_executable(run_cases support/run_cases.c)
 target_link_libraries(run_cases PRIVATE hqlc_ast)
 file(GLOB_RECURSE cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cases/*.test)

@@ -138,23 +138,32 @@ bool setting_parse_size(Str text, int64_t *bytes)
     return false;
 }
 
-bool setting_is_time(Str text)
+bool setting_parse_time(Str text, double *seconds)
 {
-    static const char UNITS[][4] = {"", "l", "d", "h", "m", "s", "ms", "us", "ns"};
-    static const char WORDS[][12] = {"day",  "hour",        "min",  "minute",
-                                     "sec",  "second",      "msec", "millisecond",
-                                     "usec", "microsecond", "nsec", "nanosecond"};
+    static const struct {
+        char letters[3], words[2][12];
+        double seconds;
+    } UNITS[] = {{"", {"", ""}, 1},
+                 {"l", {"", ""}, 1},
+                 {"d", {"day", ""}, 86400},
+                 {"h", {"hour", ""}, 3600},
+                 {"m", {"min", "minute"}, 60},
+                 {"s", {"sec", "second"}, 1},
+                 {"ms", {"msec", "millisecond"}, 1e-3},
+                 {"us", {"usec", "microsecond"}, 1e-6},
+                 {"ns", {"nsec", "nanosecond"}, 1e-9}};
     int64_t number;
     Str unit;
     if (!parse_quantity(text, &number, &unit))
         return false;
-    for (size_t i = 0; i < COUNT_OF(UNITS); i++)
-        if (str_equal_nocase(unit, str_from(UNITS[i])))
+    Str word = unit;
+    word.length -= word.length > 1 && ascii_lower(word.data[word.length - 1]) == 's';
+    for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
+        *seconds = (double)number * UNITS[i].seconds;
+        if (str_equal_nocase(unit, str_from(UNITS[i].letters)) ||
+            str_equal_nocase(word, str_from(UNITS[i].words[0])) ||
+            str_equal_nocase(word, str_from(UNITS[i].words[1])))
             return true;
-    if (ascii_lower(unit.data[unit.length - 1]) == 's')
-        unit.length--;
-    for (size_t i = 0; i < COUNT_OF(WORDS); i++)
-        if (str_equal_nocase(unit, str_from(WORDS[i])))
-            return true;
+    }
     return false;
 }

@@ -33,4 +33,4 @@ void setting_suggest(Suggestion *suggestion, HiveVersions version);
 bool setting_parse_long(Str text, int64_t *number);
 bool setting_parse_double(Str text, double *number);
 bool setting_parse_size(Str text, int64_t *bytes);
-bool setting_is_time(Str text);
+bool setting_parse_time(Str text, double *seconds); /* without a unit, it is in seconds */

@@ -9,7 +9,7 @@ struct Settings {
     const char **initial; /* what RESET returns to */
     const char **known;   /* by id; NULL for the default. The base's until the first write. */
     bool owns_known;
-    bool reads_environment;
+    bool reads_environment, is_confined;
     Overlay others;
     Overlay variables[VARIABLE_SPACE_COUNT];
 };
@@ -22,6 +22,7 @@ void settings_attach(Ctx *cx, const Settings *base)
     settings->initial = base->initial;
     settings->known = base->known;
     settings->reads_environment = base->reads_environment;
+    settings->is_confined = base->is_confined;
     settings->others = overlay_on(&base->others);
     for (int space = 0; space < VARIABLE_SPACE_COUNT; space++)
         settings->variables[space] = overlay_on(&base->variables[space]);
@@ -217,6 +218,17 @@ OverlayEntries variables_list(Ctx *cx, VariableSpace space)
 void variables_allow_environment(Ctx *cx)
 {
     cx->settings->reads_environment = true;
+}
+
+void settings_confine(Ctx *cx)
+{
+    cx->settings->reads_environment = false;
+    cx->settings->is_confined = true;
+}
+
+bool settings_are_confined(const Settings *settings)
+{
+    return settings && settings->is_confined;
 }
 
 static Str environment_value(const Ctx *cx, Str name)

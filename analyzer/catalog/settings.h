@@ -73,3 +73,7 @@ OverlayEntries variables_list(Ctx *cx, VariableSpace space);
 Str variable_value(const Ctx *cx, Str reference);
 /* Lets `env:` and the system properties that describe the user have values. Inherited. */
 void variables_allow_environment(Ctx *cx);
+/* For statements from others: takes the environment away again, and keeps functions from reading
+ * files. Inherited, and no statement can undo it. */
+void settings_confine(Ctx *cx);
+bool settings_are_confined(const Settings *settings);

@@ -93,7 +93,7 @@ static bool accepts(SettingFacts facts, Str value)
     case KIND_SIZE:
         return setting_parse_size(value, &whole) && is_in_range(facts.allowed, (double)whole);
     case KIND_TIME:
-        return setting_is_time(value);
+        return setting_parse_time(value, &(double){0});
     case KIND_CHOICE:
     case KIND_EXACT_CHOICE:
         return is_choice(facts.allowed, value, facts.kind == KIND_EXACT_CHOICE);

@@ -1,4 +1,7 @@
 /* Functions of the session and the moment, random values, and assertions. */
+#include <errno.h>
+
+#include "analyzer/catalog/settings.h"
 #include "analyzer/functions/family.h"
 #include "analyzer/functions/java_random.h"
 #include "analyzer/types/value_set.h"
@@ -129,7 +132,9 @@ static const ValueSet *file_lines(CallSite *site, Str path)
     ValueSet *lines = site_state(site, sizeof *lines);
     Arena *arena = site->eval->state_arena;
     Str text;
-    int error = file_read(arena, str_copy(arena, path).data, &text);
+    int error = settings_are_confined(site->eval->settings)
+                    ? EACCES
+                    : file_read(arena, str_copy(arena, path).data, &text);
     if (error)
         eval_fail(site->eval, "`in_file` cannot read `%.*s`: %s", STR_ARG(path), strerror(error));
     for (size_t start = 0, end; !error && start < text.length; start = end + 1) {

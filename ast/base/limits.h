@@ -48,3 +48,17 @@
 /* A page or block of a binary file once expanded, and the values in one page or batch of rows. */
 #define LIMIT_BLOCK_BYTES (1U << 30)
 #define LIMIT_BLOCK_VALUES (1U << 26)
+
+/* `serve`: connections at once, and the sessions and statements that are open on each. */
+#define LIMIT_CONNECTIONS 500
+#define LIMIT_OPEN_HANDLES 1000
+/* One request; before the client has logged in; and the values in it. */
+#define LIMIT_REQUEST_BYTES (100U << 20)
+#define LIMIT_LOGIN_BYTES (64U << 10)
+#define LIMIT_REQUEST_VALUES 100000
+/* The rows that wait to be fetched on one connection, and where one page of them ends. */
+#define LIMIT_RESULT_BYTES (1U << 30)
+#define LIMIT_PAGE_BYTES (16U << 20)
+/* The time to log in; and to finish sending a request, or to take the next part of an answer. */
+#define LIMIT_LOGIN_MS 10000
+#define LIMIT_STALL_MS 60000

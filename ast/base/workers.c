@@ -1,10 +1,8 @@
 /* Threads that draw tasks from one counter. */
 #include "ast/base/workers.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 
 #include "ast/base/limits.h"
 
@@ -37,7 +35,7 @@ static void *drain_as_helper(void *data)
     return NULL;
 }
 
-static bool start_thread(pthread_t *thread, void *(*work)(void *data), void *data)
+bool workers_start(pthread_t *thread, void *(*work)(void *data), void *data)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -54,7 +52,7 @@ void workers_run(unsigned threads, size_t task_count,
     pthread_t helpers[MOST_THREADS];
     unsigned started = 0;
     while (started + 1 < threads && started + 1 < task_count && started < MOST_THREADS &&
-           start_thread(&helpers[started], drain_as_helper, &queue))
+           workers_start(&helpers[started], drain_as_helper, &queue))
         started++;
     drain(&queue, 0);
     while (started)
@@ -64,7 +62,7 @@ void workers_run(unsigned threads, size_t task_count,
 void workers_on_large_stack(void *(*work)(void *data), void *data)
 {
     pthread_t thread;
-    if (start_thread(&thread, work, data))
+    if (workers_start(&thread, work, data))
         pthread_join(thread, NULL);
     else
         work(data);

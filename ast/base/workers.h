@@ -1,6 +1,8 @@
 /* Runs numbered tasks on several threads. */
 #pragma once
 
+#include <pthread.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The cores that this process may use. */
@@ -13,3 +15,5 @@ void workers_run(unsigned threads, size_t task_count,
 
 /* Calls work(data) on a stack of LIMIT_STACK_BYTES, as the other workers have, and waits. */
 void workers_on_large_stack(void *(*work)(void *data), void *data);
+/* The same without waiting; the caller joins the thread. False if none could be started. */
+bool workers_start(pthread_t *thread, void *(*work)(void *data), void *data);

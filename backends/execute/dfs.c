@@ -33,7 +33,9 @@ static bool expand(const Dfs *dfs, uint32_t count, bool is_local, DiskEntries *e
 {
     for (uint32_t i = 0; i < count; i++) {
         uint32_t before = entries->count;
-        disk_glob(dfs->arena, real_path(dfs, dfs->paths.items[i], is_local), entries);
+        if (!transaction_glob(dfs->work->transaction, real_path(dfs, dfs->paths.items[i], is_local),
+                              entries))
+            return false;
         if (entries->count == before && !has_flag(dfs, "F"))
             return fail(dfs, "find", str_copy(dfs->arena, dfs->paths.items[i]).data, ENOENT);
     }

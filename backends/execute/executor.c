@@ -60,7 +60,7 @@ bool executor_execute(Executor *executor, Session *session, Outcome *outcome)
                  .span = outcome->span,
                  .transaction = transaction,
                  .ledger = {.cx = cx, .transaction = transaction, .span = outcome->span}};
-    executor->join_rows = 0;
+    executor->join_rows = executor->changed_rows = 0;
     bool succeeded = run(&work) && ledger_close(&work.ledger, &work.change);
     if (succeeded && outcome->explain)
         show_explanation(&work);

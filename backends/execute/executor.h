@@ -34,6 +34,7 @@ typedef struct Executor {
 
     Warehouse warehouse; /* opened and closed by the owner */
     uint64_t join_rows;  /* of the last statement */
+    uint64_t changed_rows; /* likewise: those written and those deleted */
 } Executor;
 
 /* What SHOW CREATE TABLE prints. */

@@ -47,7 +47,7 @@ static void note_unseen_folder(Work *work, Str location, const char *folder)
 {
     const char *local = warehouse_local_path(work->warehouse, work->cx->arena, location);
     DiskEntries entries = {0};
-    if (work->warehouse->root_is_users || disk_exists(folder) ||
+    if (work->warehouse->root_is_users || work->warehouse->is_confined || disk_exists(folder) ||
         disk_list(work->cx->arena, local, false, &entries) != 0 || !entries.count)
         return;
     Diag *diag = diag_report(work->cx, DIAG_UNSEEN_FOLDER, work->span,

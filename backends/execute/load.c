@@ -25,7 +25,8 @@ static bool find_files(Work *work, const AstLoad *load, DiskEntries *files)
     const char *pattern = (load->local ? warehouse_local_path : warehouse_cluster_path)(
         work->warehouse, cx->arena, load->path->text);
     DiskEntries matches = {0};
-    disk_glob(cx->arena, pattern, &matches);
+    if (!transaction_glob(work->transaction, pattern, &matches))
+        return false;
     if (!matches.count) {
         Diag *diag =
             diag_report(cx, DIAG_INVALID_PATH, load->path->span, "no file matches `%s`", pattern);

@@ -44,6 +44,8 @@ static bool take_rows(void *data, uint32_t sink, uint32_t reducer, const Batch *
 {
     Flow *flow = data;
     const Outlet *outlet = &flow->outlets[sink];
+    if (outlet->writer || outlet->deleter)
+        flow->work->executor->changed_rows += batch->rows;
     if (outlet->writer)
         return table_writer_add(outlet->writer, reducer, batch);
     if (outlet->deleter)

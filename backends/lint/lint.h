@@ -44,3 +44,10 @@ extern const ConfigKeys LINT_KEYS;
 
 /* The result lives as long as the repository. Trouble goes to its problems. */
 LintResult lint_repository(Repository *repository, const LintRequest *request);
+
+/* For statements that come one by one, from no repository. */
+const struct LintPolicy *lint_default_policy(Arena *arena);
+/* The findings about a statement that has just compiled, the compiler's included, in the statement
+ * arena. */
+LintFindings lint_statement(Session *session, const Outcome *outcome,
+                            const struct LintPolicy *policy);

@@ -91,3 +91,8 @@ const LintPolicy *policy_new(Arena *arena, ConfigEntries entries, const LintRequ
     }
     return policy;
 }
+
+const LintPolicy *lint_default_policy(Arena *arena)
+{
+    return policy_new(arena, (ConfigEntries){0}, &(LintRequest){0});
+}

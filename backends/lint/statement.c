@@ -206,3 +206,17 @@ Verdicts judge_statements(LintedFile *file, HiveVersions version, bool wants_tra
     repository_run(file->file, version, &config);
     return judge.verdicts;
 }
+
+LintFindings lint_statement(Session *session, const Outcome *outcome, const LintPolicy *policy)
+{
+    Ctx *cx = &session->cx;
+    RepoFile source = {.path = span_locate(&cx->sources, outcome->span).path, .kind = FILE_SQL};
+    LintedFile file = {.file = &source, .policy = policy};
+    Judge judge = {.lint.path = source.path, .file = &file, .arena = cx->arena};
+    judge_statement(&judge, session, outcome);
+    VEC_FOREACH (finding, judge.verdict.findings)
+        add_finding(&file, *finding, cx->arena);
+    VEC_FOREACH (finding, file.findings)
+        finding->file = NULL;
+    return file.findings;
+}

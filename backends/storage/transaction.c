@@ -220,9 +220,34 @@ static const char *staged_name(Transaction *transaction, const char *to)
     return stage ? path_join(transaction->cx->arena, stage, "new") : NULL;
 }
 
+static bool check_readable(Transaction *transaction, const char *path)
+{
+    Ctx *cx = transaction->cx;
+    if (warehouse_may_read(transaction->warehouse, cx->arena, path))
+        return true;
+    Diag *diag = diag_report(cx, DIAG_FORBIDDEN_PATH, transaction->span,
+                             "`%s` is outside the folders that this server may read", path);
+    diag_hint(cx, diag, "start it with a folder above that as --local");
+    return false;
+}
+
+bool transaction_glob(Transaction *transaction, const char *pattern, DiskEntries *entries)
+{
+    if (!check_readable(transaction, pattern))
+        return false;
+    Arena *arena = transaction->cx->arena;
+    DiskEntries matches = {0};
+    disk_glob(arena, pattern, &matches);
+    /* Braces and links can lead where the pattern's text does not. */
+    VEC_FOREACH (match, matches)
+        if (warehouse_may_read(transaction->warehouse, arena, match->path))
+            vec_push(arena, entries, *match);
+    return true;
+}
+
 bool transaction_copy(Transaction *transaction, const char *from, const char *to)
 {
-    const char *staged = staged_name(transaction, to);
+    const char *staged = check_readable(transaction, from) ? staged_name(transaction, to) : NULL;
     return staged &&
            succeeded(transaction, "copy", from,
                      disk_copy_tree(transaction->cx->arena, from, staged,

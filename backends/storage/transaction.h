@@ -18,6 +18,9 @@ Warehouse *transaction_warehouse(const Transaction *transaction);
 /* From now on, paths may lie beneath the working folder too. */
 void transaction_allow_local(Transaction *transaction);
 
+/* Like disk_glob, within what the statement may read. */
+bool transaction_glob(Transaction *transaction, const char *pattern, DiskEntries *entries);
+
 /* A new, empty folder on the same file system as `target`, which disappears at the end. */
 const char *transaction_stage(Transaction *transaction, const char *target);
 /* Makes the folder, and those above it, where they are missing. */

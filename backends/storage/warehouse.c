@@ -150,6 +150,27 @@ bool warehouse_may_change(const Warehouse *warehouse, Arena *arena, const char *
            (is_local && path_is_within(real, warehouse->working_folder));
 }
 
+int warehouse_confine(Warehouse *warehouse, const char *local_folder)
+{
+    warehouse->is_confined = true;
+    warehouse->working_folder = local_folder
+                                    ? canonical(warehouse, local_folder)
+                                    : path_join(&warehouse->memory, warehouse->folder, ".local");
+    if (!warehouse->working_folder)
+        return errno;
+    return !local_folder || disk_is_folder(warehouse->working_folder) ? 0 : ENOTDIR;
+}
+
+bool warehouse_may_read(const Warehouse *warehouse, Arena *arena, const char *path)
+{
+    if (!warehouse->is_confined)
+        return true;
+    const char *real = path_resolve(arena, path);
+    return real &&
+           (path_is_within(real, warehouse->folder) || path_is_within(real, warehouse->root) ||
+            path_is_within(real, warehouse->working_folder));
+}
+
 /* As the metastore does: "a/b" lies in "a-47-b". */
 static void append_encoded(Buf *path, Name name)
 {

@@ -21,7 +21,7 @@ typedef struct WarehouseOptions {
 typedef struct Warehouse {
     const char *folder, *own_folder, *root, *working_folder;
     const char *scratch_folder; /* emptied at both ends of a run */
-    bool is_kept, root_is_users;
+    bool is_kept, root_is_users, is_confined;
     int lock;
     unsigned serial; /* makes the names of staging folders differ */
     Map made;        /* the paths outside the folder that this run wrote */
@@ -42,6 +42,11 @@ const char *warehouse_local_path(const Warehouse *warehouse, Arena *arena, Str p
  * beneath the root or the warehouse, or if LOCAL beneath the working folder. */
 bool warehouse_may_change(const Warehouse *warehouse, Arena *arena, const char *path,
                           bool is_local);
+
+/* For statements from others: from now on they read only where they may write, and `local_folder`
+ * takes the place of the working folder; if it is NULL, DIR/.local does. 0 or an errno value. */
+int warehouse_confine(Warehouse *warehouse, const char *local_folder);
+bool warehouse_may_read(const Warehouse *warehouse, Arena *arena, const char *path);
 
 /* Whether a path is outside the warehouse and not this run's own work. */
 bool warehouse_found_there(const Warehouse *warehouse, Arena *arena, const char *path);

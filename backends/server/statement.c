@@ -1,0 +1,213 @@
+/* The session's hooks, and what a client is told of diagnostics. */
+#include "backends/server/statement.h"
+
+#include "ast/base/limits.h"
+#include "backends/lint/lint.h"
+#include "backends/session/commands.h"
+#include "backends/session/compile.h"
+#include "grammar/script.h"
+
+static const char SOURCE_NAME[] = "statement";
+
+/* Hive's numbers for an error that has none of its own. */
+enum { GENERIC_ERROR = 40000, TASK_FAILED = 2 };
+
+static void begin_rows(void *data, Session *session, ResultColumns columns)
+{
+    (void)session;
+    row_store_begin(&((Operation *)data)->rows, columns);
+}
+
+static bool keep_row(void *data, Session *session, const Str *cells)
+{
+    Operation *operation = data;
+    row_store_add(&operation->rows, cells);
+    if (operation->memory.budget->used <= LIMIT_RESULT_BYTES)
+        return !operation->is_stopped;
+    Ctx *cx = &session->cx;
+    Diag *diag = diag_report(cx, DIAG_LIMIT_EXCEEDED, (Span){0},
+                             "the open results of this connection take more than %u MB",
+                             LIMIT_RESULT_BYTES >> 20);
+    diag_hint(cx, diag, "add a LIMIT, or close the statements that have been read");
+    return false;
+}
+
+static Str finding_text(Ctx *cx, const Finding *finding)
+{
+    Buf text = buf_new(cx->arena);
+    finding_write(&text, finding, false);
+    return str_trim(buf_view(&text));
+}
+
+static void log_finding(Operation *operation, const Finding *finding)
+{
+    Str text = finding_text(&operation->client->session.cx, finding);
+    row_store_add(&operation->log, &text);
+}
+
+static bool only_reads(const Outcome *outcome)
+{
+    const Ast *node = outcome->explain ? outcome->explain->statement : outcome->statement;
+    if (!outcome_takes_effect(outcome) || node->kind == AST_SET || node->kind == AST_RESET)
+        return true;
+    VEC_FOREACH (edit, outcome->change)
+        if (edit->kind != EDIT_USE)
+            return false;
+    if (outcome->ddl)
+        return node->kind == AST_SHOW || node->kind == AST_DESCRIBE || node->kind == AST_USE;
+    if (!outcome->bound)
+        return false;
+    VEC_FOREACH (sink, outcome->bound->sinks)
+        if (sink->kind != SINK_RESULT)
+            return false;
+    return true;
+}
+
+static bool is_for_the_cli(const Ast *node)
+{
+    return node->kind == AST_SOURCE || node->kind == AST_SHELL || node->kind == AST_QUIT;
+}
+
+static bool execute(void *data, Session *session, Outcome *outcome)
+{
+    Client *client = data;
+    Operation *operation = client->at_work;
+    Ctx *cx = &session->cx;
+    if (is_for_the_cli(outcome->statement)) {
+        diag_report(cx, DIAG_UNSUPPORTED, outcome->span,
+                    "this is a command of Hive's CLI, which a server does not take");
+        return false;
+    }
+    if (!operation->is_alone && !only_reads(outcome)) {
+        operation->needs_to_be_alone = true;
+        return false;
+    }
+    /* What rules keep for the rest of a file is not needed after the statement. */
+    cx->script_arena = cx->arena;
+    LintFindings findings = lint_statement(session, outcome, client->engine->policy);
+    VEC_FOREACH (item, findings)
+        log_finding(operation, &item->finding);
+    operation->logged_diagnostics = cx->diags.count;
+    operation->was_executed = true;
+
+    /* What a writer adds to the catalog outlives its client. */
+    cx->script_arena =
+        operation->is_alone ? client->engine->first->cx.script_arena : &cx->script_memory;
+    Executor *executor = &client->executor;
+    executor->cancelled = &operation->is_stopped;
+    executor->results = (ResultListener){begin_rows, keep_row, operation};
+    bool succeeded = executor_execute(executor, session, outcome);
+    if (outcome->bound && !operation->rows.columns.count)
+        operation->changed_rows =
+            (int64_t)executor->changed_rows / (outcome->statement->kind == AST_UPDATE ? 2 : 1);
+    return succeeded;
+}
+
+static const char *compile_state(int hive_code)
+{
+    switch (hive_code) {
+    case 10001:
+    case 10073:
+    case 10074:
+        return "42S02";
+    case 10015:
+        return "21000";
+    default:
+        return "42000";
+    }
+}
+
+static void report(void *data)
+{
+    Operation *operation = data;
+    Ctx *cx = &operation->client->session.cx;
+    for (uint32_t i = operation->logged_diagnostics; i < cx->diags.count; i++) {
+        Finding finding = finding_of(cx, cx->diags.items[i]);
+        log_finding(operation, &finding);
+    }
+    const Diag *error = diag_first_error(cx, 0);
+    operation->failure = (Failure){0};
+    if (!error)
+        return;
+    bool ran = operation->was_executed;
+    Finding finding = finding_of(cx, error);
+    operation->failure =
+        (Failure){str_format(&operation->memory, "Error while %s statement: %.*s",
+                             ran ? "processing" : "compiling", STR_ARG(finding_text(cx, &finding)))
+                      .data,
+                  ran ? "08S01" : compile_state(error->hive_code),
+                  error->hive_code ? error->hive_code
+                  : ran            ? TASK_FAILED
+                                   : GENERIC_ERROR};
+}
+
+static void end_statement(void *data, Session *session, const Outcome *outcome)
+{
+    (void)data;
+    (void)outcome;
+    session->cx.script_arena = &session->cx.script_memory;
+    session->stopped = true;
+}
+
+SessionConfig statement_config(Client *client)
+{
+    return (SessionConfig){.mode = SESSION_RUN,
+                           .confined_to = "/dev/null", /* so that `source` reads nothing */
+                           .listen = end_statement,
+                           .execute = execute,
+                           .warehouse = &client->executor.warehouse,
+                           .data = client};
+}
+
+/* Exchanges the statement's own settings with the session's. */
+static void exchange_settings(void *data)
+{
+    Operation *operation = data;
+    Ctx *cx = &operation->client->session.cx;
+    for (uint32_t i = 0; i < operation->settings.count; i += 2) {
+        Str name = operation->settings.items[i], *value = &operation->settings.items[i + 1];
+        Str old = settings_get(cx, name);
+        if (value->data)
+            settings_put(cx, name, *value);
+        else
+            settings_reset(cx, name, true);
+        *value = old;
+    }
+}
+
+static void run(void *data)
+{
+    Operation *operation = data;
+    Session *session = &operation->client->session;
+    Ctx *cx = &session->cx;
+    if (operation->work) {
+        operation->work(operation, cx);
+        return;
+    }
+    SourceId source = source_add_file(&cx->sources, SOURCE_NAME, operation->statement);
+    ScriptReader reader = script_open(cx, source);
+    Span span;
+    if (!script_next(&reader, &span))
+        diag_report(cx, DIAG_UNSUPPORTED, (Span){0}, "the statement is empty");
+    else if (script_next(&reader, &span))
+        diag_report(cx, DIAG_UNSUPPORTED, span, "a server takes one statement at a time");
+    else
+        session_run_source(session, source);
+}
+
+void statement_run(Operation *operation)
+{
+    Session *session = &operation->client->session;
+    Ctx *cx = &session->cx;
+    session->stopped = false;
+    cx->sources = (Sources){.arena = &operation->memory};
+    operation->failure = (Failure){"the server ran out of memory", "HY001", 0};
+    if (ctx_protect(cx, (Span){0}, exchange_settings, operation)) {
+        ctx_protect(cx, (Span){0}, run, operation);
+        guard_run(&cx->guard, exchange_settings, operation);
+    }
+    if (operation->is_alone || !operation->needs_to_be_alone)
+        guard_run(&cx->guard, report, operation);
+    /* This also undoes a transaction that did not end, so it must come within the turn. */
+    ctx_begin_statement(cx);
+}
