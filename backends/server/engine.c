@@ -162,7 +162,8 @@ static void work_in_turn(Operation *operation)
         *own = *shared;
     copy_own_parts(cx->catalog, &before);
     client->executor = *engine->executor;
-    client->executor.warehouse.memory.guard = operation->memory.guard = &cx->guard;
+    client->executor.warehouse.memory.guard = &cx->guard;
+    operation->memory.guard = operation->row_memory.guard = &cx->guard;
     if (operation->is_alone)
         first->script_arena->guard = &cx->guard;
 
@@ -215,6 +216,9 @@ static void *run(void *data)
         operation->is_alone = true;
         has_run = try_turn(operation);
     }
+    /* Drivers leave a failed statement open, and its rows would count against the next. */
+    if (operation->failure.message)
+        arena_release(&operation->row_memory);
     finish(operation, has_run);
     return NULL;
 }
@@ -224,7 +228,9 @@ void operation_init(Operation *operation, Client *client, Guard *guard, MemoryBu
     *operation = (Operation){.client = client, .state = OPERATION_RUNNING, .changed_rows = -1};
     arena_init(&operation->memory, guard);
     operation->memory.budget = budget;
-    operation->rows.arena = operation->log.arena = &operation->memory;
+    operation->row_memory = operation->memory;
+    operation->rows.arena = &operation->row_memory;
+    operation->log.arena = &operation->memory;
 }
 
 void operation_start(Operation *operation)
@@ -270,4 +276,5 @@ void operation_close(Operation *operation)
     if (operation->has_thread)
         pthread_join(operation->thread, NULL);
     arena_release(&operation->memory);
+    arena_release(&operation->row_memory);
 }

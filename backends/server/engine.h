@@ -58,7 +58,7 @@ struct Operation {
     int64_t changed_rows; /* or -1 */
 
     Client *client;
-    Arena memory;
+    Arena memory, row_memory;
     OperationState state, stopped_as;
     volatile sig_atomic_t is_stopped;
     bool is_alone, needs_to_be_alone, has_thread, was_executed;

@@ -6,6 +6,7 @@
 
 #include "ast/base/limits.h"
 #include "backends/server/metadata.h"
+#include "backends/server/statement.h"
 #include "backends/server/wire.h"
 
 enum { PROTOCOL_COLUMNAR = 5, PROTOCOL_NEWEST = 9 };
@@ -176,32 +177,6 @@ static void answer_with_operation(Connection *c, Handle *handle, OperationState 
     thrift_end(&out);
 }
 
-/* Carries out the configuration of an OpenSession, which a JDBC URL's parts become. */
-static void configure(Operation *operation, Ctx *cx)
-{
-    const StrVec *pairs = operation->data;
-    for (uint32_t i = 0; i < pairs->count; i += 2) {
-        Str name = pairs->items[i], value = pairs->items[i + 1];
-        if (str_equal(name, STR("use:database"))) {
-            Name database = name_make(cx->script_arena, value);
-            if (catalog_find_database(cx, database))
-                cx->catalog->current_database = database;
-            else if (value.length)
-                diag_report(cx, DIAG_COMMAND_FAILED, (Span){0}, "no database `%s`", database.text)
-                    ->hive_code = 10072;
-            continue;
-        }
-        str_take_prefix(&name, STR("set:"));
-        str_take_prefix(&name, STR("hiveconf:"));
-        if (str_take_prefix(&name, STR("hivevar:")))
-            variable_put(cx, VARIABLE_HIVEVAR, name, value);
-        else if (str_take_prefix(&name, STR("system:")))
-            variable_put(cx, VARIABLE_SYSTEM, name, value);
-        else if (settings_check(cx, name, (Span){0}, value, (Span){0}))
-            settings_put(cx, name, value);
-    }
-}
-
 /* The keys and values of a map, in turn. */
 static StrVec copy_pairs(Arena *arena, const Thrift *map)
 {
@@ -223,7 +198,7 @@ static void start_session(Connection *c, Str user)
     vec_push(&c->arena, &pairs, STR("system:user.name"));
     vec_push(&c->arena, &pairs, user.length ? user : STR("anonymous"));
     Handle *setup = add_operation(c, session->client);
-    setup->operation->work = configure;
+    setup->operation->work = statement_configure;
     setup->operation->data = &pairs;
     operation_start(setup->operation);
     Failure failure = failure_of(setup->operation, wait_for_end(c, setup->operation));
@@ -260,22 +235,6 @@ static void open_session(Connection *c)
                                    SETTING_HIVE_SERVER2_THRIFT_RESULTSET_DEFAULT_FETCH_SIZE));
 }
 
-/* A handle must say whether rows will come, though the statement may still be waiting its turn. */
-static bool seems_a_query(Str statement)
-{
-    static const char *const STARTS[] = {"select", "with", "values", "(",
-                                         "show",   "desc", "explain"};
-    statement = str_trim(statement);
-    for (const char *end; str_starts_with(statement, STR("--")) &&
-                          (end = memchr(statement.data, '\n', statement.length));)
-        statement =
-            str_trim(str_slice(statement, (size_t)(end - statement.data), statement.length));
-    for (size_t i = 0; i < COUNT_OF(STARTS); i++)
-        if (str_starts_with_nocase(statement, str_from(STARTS[i])))
-            return true;
-    return false;
-}
-
 static void execute_statement(Connection *c, Handle *session)
 {
     if (!has_room(c))
@@ -286,7 +245,7 @@ static void execute_statement(Connection *c, Handle *session)
     operation->statement = str_copy(&operation->memory, statement.data ? statement : STR(""));
     operation->settings = copy_pairs(&operation->memory, thrift_field(c->request, 3));
     operation->timeout_seconds = thrift_integer(c->request, 5);
-    handle->seems_a_query = seems_a_query(operation->statement);
+    handle->seems_a_query = statement_seems_a_query(operation->statement);
     operation_start(operation);
     bool is_asynchronous = thrift_integer(c->request, 4);
     answer_with_operation(

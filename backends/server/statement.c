@@ -211,3 +211,43 @@ void statement_run(Operation *operation)
     /* This also undoes a transaction that did not end, so it must come within the turn. */
     ctx_begin_statement(cx);
 }
+
+void statement_configure(Operation *operation, Ctx *cx)
+{
+    const StrVec *pairs = operation->data;
+    for (uint32_t i = 0; i < pairs->count; i += 2) {
+        Str name = pairs->items[i], value = pairs->items[i + 1];
+        if (str_equal(name, STR("use:database"))) {
+            Name database = name_make(cx->script_arena, value);
+            if (catalog_find_database(cx, database))
+                cx->catalog->current_database = database;
+            else if (value.length)
+                diag_report(cx, DIAG_COMMAND_FAILED, (Span){0}, "no database `%s`", database.text)
+                    ->hive_code = 10072;
+            continue;
+        }
+        str_take_prefix(&name, STR("set:"));
+        str_take_prefix(&name, STR("hiveconf:"));
+        if (str_take_prefix(&name, STR("hivevar:")))
+            variable_put(cx, VARIABLE_HIVEVAR, name, value);
+        else if (str_take_prefix(&name, STR("system:")))
+            variable_put(cx, VARIABLE_SYSTEM, name, value);
+        else if (settings_check(cx, name, (Span){0}, value, (Span){0}))
+            settings_put(cx, name, value);
+    }
+}
+
+bool statement_seems_a_query(Str statement)
+{
+    static const char *const STARTS[] = {"select", "with", "values", "(",
+                                         "show",   "desc", "explain"};
+    statement = str_trim(statement);
+    for (const char *end; str_starts_with(statement, STR("--")) &&
+                          (end = memchr(statement.data, '\n', statement.length));)
+        statement =
+            str_trim(str_slice(statement, (size_t)(end - statement.data), statement.length));
+    for (size_t i = 0; i < COUNT_OF(STARTS); i++)
+        if (str_starts_with_nocase(statement, str_from(STARTS[i])))
+            return true;
+    return false;
+}

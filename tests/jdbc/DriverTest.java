@@ -122,7 +122,17 @@ public class DriverTest {
         same(1000000, count);
         r.beforeFirst();
         same("true 0", r.next() + " " + r.getInt(1));
-        s.close();
+                s.close();
+    }
+
+    static void tooManyRows(Connection c) throws Exception {
+        String wide = "SELECT repeat('x', 100000), n FROM " + NUMBERS + " t";
+        Statement leftOpen = c.createStatement();
+        same(true, failure(() -> leftOpen.execute(String.format(wide, 11000))).getMessage().contains("1024 MB"));
+        int count = 0;
+        for (ResultSet r = c.createStatement().executeQuery(String.format(wide, 1499)); r.next();)
+            same(count++, r.getInt(2));
+        same(1500, count);
     }
 
     static void errorsAndLog(Connection c) throws Exception {
@@ -215,6 +225,7 @@ public class DriverTest {
             types(c);
             prepared(c);
             manyRows(c);
+            tooManyRows(c);
             errorsAndLog(c);
             stopping(c);
             metadata(c);
