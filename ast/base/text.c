@@ -69,6 +69,10 @@ uint64_t str_hash(Str str)
         memcpy(&word, str.data + at, sizeof word);
         hash = mix(hash, word);
     }
+    if (str.length >= sizeof word) { /* the last word overlaps the one before */
+        memcpy(&word, str.data + str.length - sizeof word, sizeof word);
+        return mix(hash, word);
+    }
     for (word = 0; at < str.length; at++)
         word = word << 8 | (unsigned char)str.data[at];
     return mix(hash, word);

@@ -26,6 +26,7 @@ typedef struct {
     uint32_t key_count; /* with the grouping id */
     VEC(Accumulator) accumulators;
     GroupTable *tables;
+    bool derives_sets; /* rows are grouped by all keys, and each grouping set is made from groups */
     Arena *memory, *set_scratch;
     SortKeys order_by;
     Batch result;
@@ -89,8 +90,10 @@ static bool push_grouped(Stage *stage, Lane *lane, const Batch *batch)
     for (uint32_t i = 0; i < aggregation->accumulators.count; i++)
         args[i] = programs_run(aggregation->accumulators.items[i].args, lane, batch,
                                aggregation->accumulators.items[i].distinct);
-    if (!aggregation->plan->sets.count)
+    if (!aggregation->plan->sets.count || aggregation->derives_sets) {
         add_rows(aggregation, lane, keys, args, batch->rows);
+        return lane_is_fine(lane, stage->span);
+    }
     VEC_FOREACH (set, aggregation->plan->sets) {
         lane->eval.arena = &aggregation->set_scratch[lane->index];
         arena_reset(lane->eval.arena);
@@ -109,17 +112,41 @@ static Batch groups_from(Arena *scratch, const GroupTable *table, size_t first)
                        left < BATCH_ROWS ? left : BATCH_ROWS);
 }
 
-static void merge_lane(Aggregation *aggregation, Lane *lane, const GroupTable *other)
+/* Merges some groups into the result, as those of a grouping set if one is given. */
+static void merge_groups(Aggregation *aggregation, Lane *lane, const GroupTable *from,
+                         RowRange range, const uint64_t *set)
 {
-    for (uint32_t first = 0; first < other->count; first += BATCH_ROWS) {
+    for (size_t first = range.first; first < range.end; first += BATCH_ROWS) {
         Arena *scratch = stage_begin_batch(&aggregation->base, lane);
-        Batch keys = groups_from(scratch, other, first);
-        char **states = states_of(scratch, &aggregation->tables[0], keys.columns, keys.rows);
+        group_table_reserve(&aggregation->tables[0], BATCH_ROWS); /* `from` may be that table */
+        Batch keys = groups_from(scratch, from, first);
+        size_t rows = range.end - first < keys.rows ? range.end - first : keys.rows;
+        char **states = states_of(
+            scratch, &aggregation->tables[0],
+            set ? keys_of_set(aggregation, scratch, keys.columns, *set, rows) : keys.columns, rows);
         VEC_FOREACH (accumulator, aggregation->accumulators)
-            for (uint32_t i = 0; !accumulator->distinct && i < keys.rows; i++)
-                accumulator->aggregate->merge(&accumulator->sites[0],
-                                              states[i] + accumulator->offset,
-                                              group_state(other, first + i) + accumulator->offset);
+            for (uint32_t i = 0; !accumulator->distinct && i < rows; i++)
+                accumulator->aggregate->merge(
+                    &accumulator->sites[0], states[i] + accumulator->offset,
+                    group_state(from, (uint32_t)first + i) + accumulator->offset);
+    }
+}
+
+/* A set comes from the one before if that has all its keys, as in a ROLLUP. */
+static void derive_sets(Aggregation *aggregation, Lane *lane)
+{
+    GroupTable *result = &aggregation->tables[0], finest = *result;
+    *result =
+        (GroupTable){.arena = finest.arena, .types = finest.types, .state_size = finest.state_size};
+    result->types.count++;
+    RowRange last = {0};
+    VEC_FOREACH (set, aggregation->plan->sets) {
+        size_t first = result->count;
+        if (last.end > last.first && set[-1] != *set && (set[-1] & *set) == set[-1])
+            merge_groups(aggregation, lane, result, last, set);
+        else
+            merge_groups(aggregation, lane, &finest, (RowRange){0, finest.count}, set);
+        last = (RowRange){first, result->count};
     }
 }
 
@@ -162,7 +189,10 @@ static void finish(void *data, Lane *lane)
     Aggregation *aggregation = data;
     GroupTable *table = &aggregation->tables[0];
     for (unsigned i = 1; i < lane->run->lane_count; i++)
-        merge_lane(aggregation, lane, &aggregation->tables[i]);
+        merge_groups(aggregation, lane, &aggregation->tables[i],
+                     (RowRange){0, aggregation->tables[i].count}, NULL);
+    if (aggregation->derives_sets)
+        derive_sets(aggregation, lane);
     VEC_FOREACH (accumulator, aggregation->accumulators)
         if (accumulator->distinct)
             feed_distinct(aggregation, lane, accumulator);
@@ -276,7 +306,12 @@ bool produce_aggregate(Run *run, const Operator *op, Demand demand)
     aggregation.key_count = keys.count;
     aggregation.types = types_of(cx, keys);
     size_t state_size = add_accumulators(run, &aggregation, keys, &layout);
-    aggregation.tables = tables_new(run, aggregation.memory, types_of(cx, keys), state_size);
+    aggregation.derives_sets = plan->sets.count;
+    VEC_FOREACH (call, plan->calls)
+        aggregation.derives_sets &= !call->distinct && call->call->type->storage != STORAGE_LIST;
+    Types key_types = types_of(cx, keys);
+    key_types.count -= aggregation.derives_sets; /* the grouping id comes later */
+    aggregation.tables = tables_new(run, aggregation.memory, key_types, state_size);
 
     bool succeeded = produce(run, input, demand_of_input(cx, &aggregation, demand.filters)) &&
                      run_alone(run, finish, &aggregation) &&

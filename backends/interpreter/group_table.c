@@ -37,7 +37,7 @@ static void enlarge_slots(GroupTable *table)
     table->mask = mask;
 }
 
-static void make_room(GroupTable *table, size_t more)
+void group_table_reserve(GroupTable *table, size_t more)
 {
     if (table->keys && table->count + more <= table->capacity)
         return;
@@ -91,7 +91,7 @@ static void add_group(GroupTable *table, const Vector *keys, size_t row)
 uint32_t *group_table_add(GroupTable *table, Arena *scratch, const Vector *keys, size_t rows)
 {
     enum { PREFETCH_DISTANCE = 16 };
-    make_room(table, rows);
+    group_table_reserve(table, rows);
     const uint64_t *hashes = hash_rows(scratch, keys, table->types, rows);
     uint32_t *groups = rows_new(scratch, rows), mask = table->mask;
     struct GroupSlot *slots = table->slots;

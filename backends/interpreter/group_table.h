@@ -20,6 +20,8 @@ typedef struct GroupTable {
     char *text, *text_end; /* room for the bytes of string keys */
 } GroupTable;
 
+/* After this, adding that many groups moves nothing. */
+void group_table_reserve(GroupTable *table, size_t more);
 /* The group of each row, added if it is new. The keys are not constant. */
 uint32_t *group_table_add(GroupTable *table, Arena *scratch, const Vector *keys, size_t rows);
 

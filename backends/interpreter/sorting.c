@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { MOST_KEYS_IN_TURN = 32 };
+
 typedef struct {
     uint64_t prefix;
     uint32_t row;
@@ -92,15 +94,48 @@ static void merge_sort(const Ordering *ordering, Entry *entries, Entry *spare, s
     }
 }
 
+static bool agree_on_first_key(const Ordering *ordering, const Entry *entries, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (!cells_equal(ordering->keys.items->value->type, ordering->columns, entries->row,
+                         ordering->columns, entries[i].row))
+            return false;
+    return true;
+}
+
+/* Sorts by the first key's prefix alone, and then each run of equal values by the keys that follow.
+ */
+static void sort_by_keys(Ordering ordering, Entry *entries, Entry *spare, size_t count)
+{
+    enum { SHORT_RUN = 4 };
+    for (size_t i = 0; i < count; i++)
+        entries[i].prefix = prefix_of(&ordering, entries[i].row);
+    bool is_last =
+        ordering.keys.count == 1 || ordering.keys.count > MOST_KEYS_IN_TURN || count <= SHORT_RUN;
+    merge_sort(is_last ? &ordering : &(Ordering){0}, entries, spare, count, count);
+    Ordering rest = {{ordering.keys.items + 1, ordering.keys.count - 1, 0}, ordering.columns + 1};
+    for (size_t first = 0, end = 0; !is_last && first < count; first = end) {
+        while (end < count && entries[end].prefix == entries[first].prefix)
+            end++;
+        if (end - first > 1 && agree_on_first_key(&ordering, entries + first, end - first))
+            sort_by_keys(rest, entries + first, spare, end - first);
+        else
+            merge_sort(&ordering, entries + first, spare, end - first, end - first);
+    }
+}
+
 uint32_t *ordering_sort(Arena *arena, const Ordering *ordering, size_t rows, size_t wanted)
 {
     wanted = wanted < rows ? wanted : rows;
     Entry *entries = arena_alloc_raw(arena, rows * sizeof *entries);
+    Entry *spare = arena_alloc_raw(arena, (rows / 2 + 1) * sizeof *entries);
+    bool is_top = wanted < rows && ordering->keys.count;
     for (size_t row = 0; row < rows; row++)
-        entries[row] = (Entry){ordering->keys.count ? prefix_of(ordering, row) : 0, (uint32_t)row};
-    if (ordering->keys.count && wanted)
-        merge_sort(ordering, entries, arena_alloc_raw(arena, (rows / 2 + 1) * sizeof *entries),
-                   rows, wanted);
+        entries[row] = (Entry){is_top ? prefix_of(ordering, row) : 0, (uint32_t)row};
+    if (is_top && wanted)
+        merge_sort(ordering, entries, spare, rows, wanted);
+    else if (ordering->keys.count && wanted)
+        sort_by_keys(*ordering, entries, spare, rows);
     uint32_t *order = rows_new(arena, wanted);
     for (size_t i = 0; i < wanted; i++)
         order[i] = entries[i].row;

@@ -39,6 +39,10 @@ Batch batch_keep(Arena *arena, const Batch *batch, Types types);
 /* One batch, of any length and with no constants, that borrows from them all. */
 Batch batches_join(Arena *arena, Batches batches, Types types);
 
+typedef struct RowRange {
+    size_t first, end;
+} RowRange;
+
 /* A hash of each row that agrees with keys_equal. */
 uint64_t *hash_rows(Arena *arena, const Vector *keys, Types types, size_t rows);
 

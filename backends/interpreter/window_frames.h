@@ -11,10 +11,6 @@ typedef struct WindowPartition {
     const Vector *key_values;
 } WindowPartition;
 
-typedef struct RowRange {
-    size_t first, end;
-} RowRange;
-
 /* May be empty, but never ends before it starts. */
 RowRange frame_rows(const WindowPartition *partition, WindowFrame frame, size_t row);
 
