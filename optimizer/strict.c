@@ -196,8 +196,48 @@ static WalkAction find_unknown_condition(void *data, const Plan *plan)
     return search->found ? WALK_STOP : WALK_CONTINUE;
 }
 
+/* The test, with the values that the projections and the one listed row beneath give its columns.
+ */
+static const Expr *with_known_values(Ctx *cx, const Expr *test, const Plan *plan)
+{
+    for (; plan->kind == PLAN_PROJECT; plan = plan_input(plan)) {
+        ColumnMap values = {0};
+        VEC_FOREACH (item, plan_as_project(plan)->items)
+            if (item->value->kind != EXPR_CALL)
+                column_map_put(cx, &values, item->id, item->value);
+        test = expr_substitute(cx, test, &values);
+    }
+    const PlanValues *row = plan_as_values(plan);
+    ColumnMap cells = {0};
+    for (uint32_t i = 0; row && row->row_count == 1 && i < row->columns.count; i++)
+        column_map_put(cx, &cells, row->columns.items[i], row->cells[i]);
+    return expr_substitute(cx, test, &cells);
+}
+
+/* Hive folds the test of a constraint, so one that constants break fails to compile. */
+static void check_constraints(Ctx *cx, const Sink *sink)
+{
+    const PlanFilter *filter = plan_as_filter(sink->plan);
+    const Expr *call = filter ? filter->predicate : NULL;
+    if (!call || call->kind != EXPR_CALL ||
+        !str_equal(call->call->function->name, STR("enforce_constraint")))
+        return;
+    Exprs tests = expr_conjuncts(cx, with_known_values(cx, call->args[0], plan_input(sink->plan)));
+    VEC_FOREACH (test, tests) {
+        if (expr_is_boolean(*test, false)) {
+            diag_report(cx, DIAG_INVALID_QUERY, sink->span,
+                        "these rows break a NOT NULL or CHECK constraint of `%s`",
+                        sink->table->full_name.text);
+            return;
+        }
+    }
+}
+
 void check_final_plan(Ctx *cx, const Statement *statement)
 {
+    VEC_FOREACH (sink, statement->sinks)
+        if (sink->table && sink->table->constraints.count)
+            check_constraints(cx, sink);
     if (strict_check_is_on(cx, STRICT_OFFSET_WITHOUT_ORDER))
         statement_walk(cx, statement, check_offset, cx);
     if (strict_check_is_on(cx, STRICT_CARTESIAN_PRODUCT) &&

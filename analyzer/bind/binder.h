@@ -127,7 +127,7 @@ const Expr *bind_plain_call(Block *block, const AstCall *call, const Function *f
 /* Expands `*` among them. */
 Exprs bind_arguments(Block *block, AstList args);
 /* NULL if the call is not of a built-in table function. */
-const Function *table_function_of(const Ctx *cx, const AstCall *call);
+const Function *table_function_of(Ctx *cx, const AstCall *call);
 /* Whether the call is of a function from a jar, or of one that the catalog cannot know. */
 bool is_unknown_function(Block *block, const AstCall *call);
 const Expr *bind_macro(Block *block, const CatalogObject *macro, const AstCall *call);

@@ -1,11 +1,8 @@
 /* Calls by name: of built-in functions, macros, and functions from jars. */
+#include <ctype.h>
+
 #include "analyzer/bind/binder.h"
 #include "ast/base/suggest.h"
-
-static const Function *builtin_of(const Ctx *cx, const AstCall *call)
-{
-    return call->database ? NULL : function_find(call->name, cx->version);
-}
 
 static Name full_name_of(Ctx *cx, const AstCall *call)
 {
@@ -13,7 +10,38 @@ static Name full_name_of(Ctx *cx, const AstCall *call)
                           : call->name;
 }
 
-const Function *table_function_of(const Ctx *cx, const AstCall *call)
+/* One of Hive's own classes, if it is named after its function: GenericUDFUpper,
+ * GenericUDAFLastValue. */
+static const Function *builtin_of_class(Ctx *cx, Str class_name)
+{
+    static const char *const PREFIXES[] = {"generic.GenericUDF", "generic.GenericUDAF",
+                                           "generic.GenericUDTF", "UDF"};
+    for (size_t p = 0; p < COUNT_OF(PREFIXES); p++) {
+        Str prefix = str_format(cx->arena, "org.apache.hadoop.hive.ql.udf.%s", PREFIXES[p]);
+        if (!str_starts_with(class_name, prefix))
+            continue;
+        Buf name = buf_new(cx->arena);
+        for (size_t i = prefix.length; i < class_name.length; i++) {
+            buf_text(&name, name.length && isupper((unsigned char)class_name.data[i]) ? "_" : "");
+            buf_char(&name, class_name.data[i]);
+        }
+        const Function *function =
+            function_find(name_make(cx->arena, buf_view(&name)), cx->version);
+        return function && function->id != FN_CAST ? function
+                                                   : NULL; /* GenericUDFDate is to_date */
+    }
+    return NULL;
+}
+
+static const Function *builtin_of(Ctx *cx, const AstCall *call)
+{
+    const CatalogObject *created = catalog_find_function(cx, full_name_of(cx, call));
+    if (created)
+        return builtin_of_class(cx, created->text);
+    return call->database ? NULL : function_find(call->name, cx->version);
+}
+
+const Function *table_function_of(Ctx *cx, const AstCall *call)
 {
     const Function *function = builtin_of(cx, call);
     return function && function->kind == FUNCTION_TABLE && !call->over ? function : NULL;
@@ -35,7 +63,7 @@ bool is_unknown_function(Block *block, const AstCall *call)
     Ctx *cx = block->cx;
     Name name = full_name_of(cx, call);
     if (catalog_find_function(cx, name) || name_has_placeholder(name))
-        return true;
+        return !builtin_of(cx, call);
     return cx->catalog->open_world && !builtin_of(cx, call) && !catalog_find_macro(cx, name) &&
            (call->database || !function_find(name, HIVE_ALL));
 }

@@ -286,9 +286,12 @@ static void check_settings(Block *block)
     const PlanAggregate *node = &block->grouping.node;
     Span span = node->base.span;
     bool skewed = setting_bool(cx, SETTING_HIVE_GROUPBY_SKEWINDATA);
-    if (skewed && has_distincts_on_different_columns(cx, &block->grouping))
+    /* The optimizer rewrites DISTINCT away only if every aggregate has it, on one column. */
+    if (skewed && block->grouping.calls[true].list.count > 1 &&
+        (block->grouping.calls[false].list.count || binder->statement->bypasses_cbo ||
+         has_distincts_on_different_columns(cx, &block->grouping)))
         bind_error(binder, DIAG_DISTINCTS_WITH_SKEW, span,
-                   "with hive.groupby.skewindata, all DISTINCT aggregates must be of one column");
+                   "hive.groupby.skewindata allows only one DISTINCT aggregate here");
     if (!node->sets.count)
         return;
     if (!setting_bool(cx, SETTING_HIVE_MAP_AGGR))

@@ -98,10 +98,8 @@ static WindowFrame bind_frame(Block *block, const AstWindow *window, const Funct
     const char *problem = frame_problem(frame, node, order);
     if (problem)
         bind_error(block->binder, DIAG_INVALID_QUERY, node->span, "%s", problem);
-    bool ignores_frame = !takes_frame && (function->id == FN_LEAD || function->id == FN_LAG ||
-                                          function->id == FN_ROW_NUMBER);
-    if (!takes_frame && !ignores_frame && (frame.start != whole.start || frame.end != whole.end) &&
-        !window->parent)
+    if (!takes_frame && function->id != FN_ROW_NUMBER &&
+        (frame.start != whole.start || frame.end != whole.end) && !window->parent)
         bind_error(block->binder, DIAG_INVALID_QUERY, node->span,
                    "`%s` does not take ROWS or RANGE", function->name.data);
     return takes_frame ? frame : whole;
