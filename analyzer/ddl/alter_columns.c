@@ -67,6 +67,12 @@ static TableColumns appended(Ctx *cx, TableColumns old, TableColumns written)
     return columns;
 }
 
+static bool is_stored_alike(const Type *a, const Type *b)
+{
+    return a->kind == b->kind || (type_is_text(a) && type_is_text(b)) ||
+           (a->kind == TYPE_INT && b->kind == TYPE_BIGINT);
+}
+
 static TableColumns changed(const Alteration *alter, TableColumns old, const TableStorage *storage,
                             TableColumn column)
 {
@@ -82,6 +88,13 @@ static TableColumns changed(const Alteration *alter, TableColumns old, const Tab
     }
     if (!column.comment.data)
         column.comment = old.items[from].comment;
+    if (serde_kind(storage->serde) == SERDE_BINARY_COLUMNAR &&
+        !is_stored_alike(old.items[from].type, column.type) &&
+        (alter->statement->partition || action->cascade || !alter->table->partition_columns.count))
+        diag_report(ddl->cx, DIAG_DEPENDS_ON_CLUSTER, alter->span,
+                    "Hive misreads the old RCFiles of `%s` as the new type, unless their SerDe is "
+                    "ColumnarSerDe",
+                    column.name.text);
     int32_t after = action->after ? position_of(old, action->after->name) : from;
     if (after < 0 || (action->after && after == from)) {
         report_missing(alter, DIAG_NO_SUCH_TABLE_COLUMN, action->after);

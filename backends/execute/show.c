@@ -253,7 +253,9 @@ static void show_partitions(Work *work, const AstShow *show)
     }
     result_begin_text(work, "partition");
     VEC_FOREACH (partition, partitions)
-        result_row(work, &(*partition)->name);
+        result_row(work, (Str[]){setting_bool(work->cx, SETTING_HIVE_DECODE_PARTITION_NAME)
+                                     ? partition_unescape(work->cx->arena, (*partition)->name)
+                                     : (*partition)->name});
 }
 
 Properties shown_properties(Ctx *cx, Properties properties, const BasicStats *stats)

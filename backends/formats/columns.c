@@ -54,11 +54,15 @@ Vector present_values(Arena *arena, const Type *type, const Vector *vector, size
     if (!vector->nulls && !vector->constant)
         return *vector;
     Vector present = vector_new(arena, type, rows);
-    *count = 0;
-    for (size_t row = 0; row < rows; row++)
-        if (!vector_is_null(vector, row))
-            vector_set(arena, &present, type->storage, rows, (*count)++,
-                       vector_get(vector, type->storage, row));
+    size_t kept = 0, step = !vector->constant;
+    for (size_t row = 0; row < rows; kept += !vector_is_null(vector, row++)) {
+        if (type->storage <= STORAGE_REAL)
+            present.integers[kept] = vector->integers[row * step];
+        else
+            present.wides[kept] = vector->wides[row * step];
+    }
+    *count = kept;
+
     return present;
 }
 
@@ -74,17 +78,28 @@ void extremes_merge(Arena *arena, Extremes *extremes, const Type *type, const Ex
     extremes->nulls += other->nulls;
 }
 
+static inline int compare_rows(const Type *type, const Vector *values, size_t a, size_t b)
+{
+    if (type->storage == STORAGE_INTEGER)
+        return ORDER_OF(values->integers[a], values->integers[b]);
+    if (type->storage == STORAGE_WIDE)
+        return ORDER_OF(values->wides[a], values->wides[b]);
+    return value_compare(type, vector_get(values, type->storage, a),
+                         vector_get(values, type->storage, b));
+}
+
 void extremes_add(Arena *arena, Extremes *extremes, const Type *type, const Vector *values,
                   size_t count)
 {
-    Extremes own = {.values = count};
-    for (size_t i = 0; i < count && type_is_primitive(type); i++) {
-        Value value = vector_get(values, type->storage, i);
-        if (!i || value_compare(type, value, own.low) < 0)
-            own.low = value;
-        if (!i || value_compare(type, value, own.high) > 0)
-            own.high = value;
+    if (!count)
+        return;
+    size_t low = 0, high = 0;
+    for (size_t i = 1; i < count && type_is_primitive(type); i++) {
+        low = compare_rows(type, values, i, low) < 0 ? i : low;
+        high = compare_rows(type, values, i, high) > 0 ? i : high;
     }
+    Extremes own = {count, 0, vector_get(values, type->storage, low),
+                    vector_get(values, type->storage, high)};
     extremes_merge(arena, extremes, type, &own);
 }
 

@@ -224,6 +224,10 @@ static Str definition_of(Pull *pull, const Entry *entry)
         Str line = row->items[0];
         while (line.length && line.data[line.length - 1] == ' ')
             line.length--;
+        /* Hive 4 adds constraints so, but does not end the statement before. */
+        if (!is_view(entry) && str_starts_with(line, STR("ALTER TABLE ")) &&
+            !str_ends_with(str_trim(buf_view(&text)), STR(";")))
+            buf_char(&text, ';');
         buf_format(&text, text.length ? "\n%.*s" : "%.*s", STR_ARG(line));
     }
     drop_time(&text);

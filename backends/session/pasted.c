@@ -84,6 +84,9 @@ static void unframe(Str *rest)
         if (pasted_unframe(&inside)) {
             blank(str_slice(line, 0, (size_t)(inside.data - line.data)));
             blank((Str){inside.data + inside.length, 1});
+            /* Hive 4 adds constraints so, but does not end the statement before. */
+            if (str_starts_with(inside, STR("ALTER TABLE ")))
+                *(char *)line.data = ';';
         }
     }
 }

@@ -3,6 +3,7 @@
 
 #include "analyzer/catalog/partition_spec.h"
 #include "analyzer/functions/convert.h"
+#include "analyzer/types/decimal.h"
 #include "backends/storage/file_format.h"
 
 typedef struct Adapter {
@@ -53,6 +54,13 @@ static Value as_integer(Adapter *adapter, const Type *from, const Type *to, Valu
     return value.is_null ? value : through_text(adapter, from, to, value);
 }
 
+static bool has_fraction(const Type *type, Value value)
+{
+    return type_is_floating(type)
+               ? value.real != trunc(value.real)
+               : type->kind == TYPE_DECIMAL && value.wide % powers_of_ten[type->scale];
+}
+
 static Value as_columnar_reader(Adapter *adapter, const Type *from, const Type *to, Value value)
 {
     Arena *arena = adapter->eval.arena;
@@ -62,9 +70,8 @@ static Value as_columnar_reader(Adapter *adapter, const Type *from, const Type *
     if (from->kind == TYPE_BOOLEAN && !type_is_text(to))
         from = T_INT;
     if (type_is_integer(to))
-        return is_parquet && type_is_numeric(from) && !type_is_integer(from)
-                   ? NULL_VALUE
-                   : as_integer(adapter, from, to, value);
+        return is_parquet && has_fraction(from, value) ? NULL_VALUE
+                                                       : as_integer(adapter, from, to, value);
     if (to->kind == TYPE_BOOLEAN && (type_is_text(from) || type_is_floating(from))) {
         value = as_integer(adapter, from, T_BIGINT, value);
         return value.is_null ? value : value_boolean(value.integer != 0);
@@ -75,6 +82,12 @@ static Value as_columnar_reader(Adapter *adapter, const Type *from, const Type *
                            from->kind == TYPE_BINARY ? as_hex_bytes(arena, value.string)
                                                      : partition_value_print(arena, from, value),
                            NULL);
+    /* It goes through text, and Hive's decimals have no exponent of three digits. */
+    if (from->kind == TYPE_DOUBLE && to->kind == TYPE_DECIMAL && value.real != 0 &&
+        fabs(value.real) < 1e-99)
+        return NULL_VALUE;
+    if (from->kind == TYPE_TIMESTAMP && to->kind == TYPE_DECIMAL)
+        return decimal_value((Decimal){value.wide, 9}, to);
     if (type_is_integer(from) && to->kind == TYPE_TIMESTAMP)
         return cast(adapter, T_DOUBLE, to, value_real((double)value.integer));
     Value result = cast(adapter, from, to, value);

@@ -1,6 +1,7 @@
 /* Rows are decoded by the file's schema, after it has been completed from the table's: renamed by
  * aliases, and given the fields that it lacks, with their defaults. */
 #include <jansson.h>
+#include <stdlib.h>
 
 #include "analyzer/catalog/settings.h"
 #include "analyzer/types/decimal.h"
@@ -275,6 +276,34 @@ static Value default_of(AvroReader *reader, Arena *arena, const AvroSchema *sche
 
 static Value take_value(AvroReader *reader, Arena *arena, const AvroSchema *schema);
 
+typedef struct Entry {
+    uint32_t slot, index;
+} Entry;
+
+static int compare_entries(const void *left, const void *right)
+{
+    const Entry *a = left, *b = right;
+    return a->slot != b->slot ? ORDER_OF(a->slot, b->slot) : ORDER_OF(a->index, b->index);
+}
+
+/* Hive puts the entries in a Java HashMap, and shows them in the order of its slots. */
+static Value in_hash_order(Arena *arena, Values items)
+{
+    uint32_t count = items.count / 2, slots = 16;
+    while (slots / 4 * 3 < count)
+        slots *= 2;
+    Entry *entries = ARENA_ARRAY(arena, Entry, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t hash = (uint32_t)value_hive_hash(T_STRING, items.items[2 * i]);
+        entries[i] = (Entry){(hash ^ hash >> 16) & (slots - 1), i};
+    }
+    qsort(entries, count, sizeof *entries, compare_entries);
+    Value *sorted = ARENA_ARRAY(arena, Value, items.count);
+    for (uint32_t i = 0; i < items.count; i++)
+        sorted[i] = items.items[2 * entries[i / 2].index + i % 2];
+    return value_list(sorted, items.count);
+}
+
 static Value take_items(AvroReader *reader, Arena *arena, const AvroSchema *schema)
 {
     Input *in = &reader->block;
@@ -286,7 +315,8 @@ static Value take_items(AvroReader *reader, Arena *arena, const AvroSchema *sche
             vec_push(arena, &items, take_value(reader, arena, schema->fields.items[0].schema));
         }
     }
-    return value_list(items.items, items.count);
+    return schema->kind == AVRO_MAP && items.count > 2 ? in_hash_order(arena, items)
+                                                       : value_list(items.items, items.count);
 }
 
 static void take_fields(AvroReader *reader, Arena *arena, const AvroSchema *record, Value *values)

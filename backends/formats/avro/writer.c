@@ -97,7 +97,7 @@ static void print_nullable(SchemaText *text, const Type *type)
 
 Str avro_table_schema(Arena *arena, const FileLayout *layout, const Type **refused)
 {
-    Str literal = serde_property(layout->table, layout->storage, "avro.schema.literal");
+    Str literal = serde_property(layout->table, layout->table->storage, "avro.schema.literal");
     if (!literal.data || str_equal(literal, STR("none")))
         literal = layout->table->fetched_schema;
     SchemaText text = {.out = buf_new(arena)};

@@ -6,6 +6,7 @@
 #include "backends/storage/byte_stream.h"
 
 #define COLUMN_COUNT_KEY "hive.io.rcfile.column.number"
+#define ROW_TYPE_KEY "hqlc.row.type.1"
 #define MARKER_ESCAPE "\xFF\xFF\xFF\xFF"
 
 enum { SEQUENCE_VERSION = 6, RC_VERSION = 1 };
@@ -29,6 +30,8 @@ HadoopHeader hadoop_take_header(Blocks *blocks)
     for (uint64_t count = take_big_endian(in, 4); count && !in->failed; count--) {
         Str key = take_hadoop_text(in), value = take_hadoop_text(in);
         int64_t number;
+        if (str_equal(key, STR(ROW_TYPE_KEY)))
+            header.row_type = value;
         if (str_equal(key, STR(COLUMN_COUNT_KEY)) && setting_parse_long(value, &number))
             header.column_count = (uint32_t)number;
     }
@@ -62,10 +65,12 @@ Str hadoop_put_header(FileWrite *write, HadoopHeader header, Codec codec)
         buf_char(out, (char)header.has_compressed_blocks);
     if (codec != CODEC_NONE)
         put_hadoop_text(out, codec_class(out->arena, codec));
-    put_big_endian(out, !is_sequence, 4);
+    put_big_endian(out, is_sequence ? 0 : 2, 4);
     if (!is_sequence) {
         put_hadoop_text(out, STR(COLUMN_COUNT_KEY));
         put_hadoop_text(out, str_format(write->arena, "%u", header.column_count));
+        put_hadoop_text(out, STR(ROW_TYPE_KEY));
+        put_hadoop_text(out, header.row_type);
     }
     return put_new_marker(write);
 }

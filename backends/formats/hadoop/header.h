@@ -10,6 +10,7 @@ typedef struct HadoopHeader {
     Str value_class; /* absent in a new RCFile */
     bool has_compressed_blocks;
     uint32_t column_count; /* of an RCFile */
+    Str row_type;          /* which only hqlc records there */
 } HadoopHeader;
 
 /* Also sets the codec, and moves to the split's first record. */

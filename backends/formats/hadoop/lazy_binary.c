@@ -235,7 +235,7 @@ static bool parse_cell(void *state, Arena *arena, const Type *type, Str cell, Va
     *value = cell.length
                  ? (type->storage >= STORAGE_STRING ? take_whole : take_value)(&in, arena, type)
                  : NULL_VALUE;
-    return !in.failed;
+    return !in.failed && (!input_left(&in) || type->kind == TYPE_STRUCT);
 }
 
 static const char *print_cell(void *state, Buf *out, const Type *type, Value value)

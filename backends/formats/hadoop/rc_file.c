@@ -3,7 +3,10 @@
  *   group  its size, the key's size, the key's stored size, the key, each column's stored cells
  *   key    the number of rows; for each column its stored size, its size, and its cells' lengths
  *
- * A negative length, inverted, says how often the one before comes again. */
+ * A negative length, inverted, says how often the one before comes again.
+ *
+ * Binary cells do not tell their type, so after a column's type has changed Hive misreads them. The
+ * files that hqlc writes record their types, and are converted as text would be. */
 #include "backends/formats/formats.h"
 #include "backends/formats/hadoop/header.h"
 #include "backends/storage/byte_stream.h"
@@ -20,6 +23,7 @@ typedef struct RcReader {
     HadoopHeader header;
     const LineCodec *codec;
     void *state;
+    const Type *row; /* as it was written, or NULL */
     VEC(Cells) columns;
     uint64_t rows_left, offset;
 } RcReader;
@@ -33,6 +37,8 @@ static void *open_reader(FileRead *read)
         !str_ends_with(reader->header.value_class, STR("ValueBuffer")))
         file_fail(read, "it is a SequenceFile, and no RCFile");
     reader->codec = line_codec_for(read->layout->storage);
+    if (reader->codec == &lazy_binary_codec && reader->header.row_type.data)
+        reader->row = type_parse(read->arena, reader->header.row_type);
     reader->state = reader->codec->prepare(read->arena, read->layout, &read->error);
     return reader;
 }
@@ -102,18 +108,24 @@ static Vector read_column(RcReader *reader, Arena *arena, uint32_t position, siz
     const TableColumn *wanted = &layout->table->columns.items[position];
     if (position >= reader->columns.count || position >= layout->columns.count)
         return vector_constant(arena, wanted->type, NULL_VALUE);
-    const Type *type = layout->columns.items[position].type;
+    const Type *declared = layout->columns.items[position].type;
+    const Type *type = reader->row && position < reader->row->field_count
+                           ? reader->row->fields[position].type
+                           : declared;
     Cells *cells = &reader->columns.items[position];
     Vector vector = vector_new(arena, type, rows);
     for (size_t row = 0; row < rows; row++) {
         Value value = NULL_VALUE;
         if (!reader->codec->parse_cell(reader->state, arena, type, take_cell(cells), &value))
-            file_fail(read, "what it has for `%s` is not of type %s", wanted->name.text,
-                      type_name(arena, type));
+            file_fail(read,
+                      "what it has for `%s` is not of type %s; was it written with another type, "
+                      "or by ColumnarSerDe?",
+                      wanted->name.text, type_name(arena, type));
         vector_set(arena, &vector, type->storage, rows, row, value);
     }
     file_check(read, !cells->bytes.failed);
-    return vector_adapt(arena, layout, ADAPT_AS_CAST, type, wanted->type, vector, rows);
+    vector = vector_adapt(arena, layout, ADAPT_AS_TEXT, type, declared, vector, rows);
+    return vector_adapt(arena, layout, ADAPT_AS_CAST, declared, wanted->type, vector, rows);
 }
 
 static size_t read_rows(void *data, Arena *arena, Vector *columns)
@@ -144,8 +156,12 @@ static void *open_writer(FileWrite *write)
     RcWriter *writer = ARENA_NEW(write->arena, RcWriter);
     *writer = (RcWriter){write, codec_for_output(write), .codec = line_codec_for(layout->storage)};
     writer->state = writer->codec->prepare(write->arena, layout, &write->error);
-    writer->marker = hadoop_put_header(write, (HadoopHeader){.column_count = layout->columns.count},
-                                       writer->compression);
+    writer->marker = hadoop_put_header(
+        write,
+        (HadoopHeader){
+            .column_count = layout->columns.count,
+            .row_type = str_from(type_name(write->arena, layout_row_type(write->arena, layout)))},
+        writer->compression);
     return writer;
 }
 

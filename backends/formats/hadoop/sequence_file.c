@@ -107,11 +107,12 @@ static void *open_writer(FileWrite *write)
     SequenceWriter *writer = ARENA_NEW(write->arena, SequenceWriter);
     Codec codec = is_compression_type(cx, "none") ? CODEC_NONE : codec_for_output(write);
     bool is_binary = line_codec_for(write->layout->storage) == &lazy_binary_codec;
-    *writer = (SequenceWriter){write,
-                               {is_binary ? STR(BYTES_CLASS) : STR(TEXT_CLASS),
-                                codec != CODEC_NONE && is_compression_type(cx, "block"), 0},
-                               codec,
-                               .printer = line_printer_open(write)};
+    *writer = (SequenceWriter){
+        write,
+        {is_binary ? STR(BYTES_CLASS) : STR(TEXT_CLASS),
+         .has_compressed_blocks = codec != CODEC_NONE && is_compression_type(cx, "block")},
+        codec,
+        .printer = line_printer_open(write)};
     writer->marker = hadoop_put_header(write, writer->header, codec);
     return writer;
 }

@@ -85,7 +85,7 @@ static inline int64_t integer_at(const LeafFormat *format, const char *bytes, si
         return wide;
     }
     memcpy(&narrow, bytes + index * sizeof narrow, sizeof narrow);
-    return format->is_unsigned ? (int64_t)(uint32_t)narrow : narrow;
+    return narrow;
 }
 
 static void read_from_integers(const LeafFormat *format, Input *in, Vector values, size_t count)
@@ -104,7 +104,7 @@ static void read_from_integers(const LeafFormat *format, Input *in, Vector value
         else if (type->storage == STORAGE_REAL)
             values.reals[i] = real_of_bits((uint64_t)number, format->size);
         else if (type->kind == TYPE_DECIMAL)
-            values.wides[i] = format->is_unsigned ? (Int128)(uint64_t)number : number;
+            values.wides[i] = number;
         else
             values.wides[i] =
                 clock_wall_time(&format->clock, (Int128)number * format->nanos_per_unit);

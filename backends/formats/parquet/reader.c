@@ -213,6 +213,12 @@ static Vector read_flat(Leaf *leaf, Arena *arena, size_t rows)
     return entries.values;
 }
 
+/* Hive has no unsigned types, and shows NULL for what the signed ones cannot hold. */
+static Value as_signed(const ParquetNode *leaf, Value value)
+{
+    return leaf->format.is_unsigned && value.integer < 0 ? NULL_VALUE : value;
+}
+
 static bool has_entry(Leaf *leaf)
 {
     if (leaf->next_entry == leaf->entries.count) {
@@ -227,7 +233,8 @@ static Value take_entry(Leaf *leaf)
     if (!file_check(leaf->chunk.read, has_entry(leaf)) ||
         leaf->entries.definitions[leaf->next_entry++] != leaf->node->defined)
         return NULL_VALUE;
-    return vector_get(&leaf->entries.values, leaf->node->type->storage, leaf->next_value++);
+    return as_signed(leaf->node, vector_get(&leaf->entries.values, leaf->node->type->storage,
+                                            leaf->next_value++));
 }
 
 static Value assemble(ParquetReader *reader, Arena *arena, const ParquetNode *node)
@@ -253,8 +260,13 @@ static Value assemble(ParquetReader *reader, Arena *arena, const ParquetNode *no
 
 static Vector read_column(ParquetReader *reader, Arena *arena, const ParquetNode *node, size_t rows)
 {
-    if (!node->children.count)
-        return read_flat(&reader->leaves[node->first_leaf], arena, rows);
+    if (!node->children.count) {
+        Vector flat = read_flat(&reader->leaves[node->first_leaf], arena, rows);
+        for (size_t i = 0; node->format.is_unsigned && i < rows && !reader->read->error; i++)
+            vector_set(arena, &flat, STORAGE_INTEGER, rows, i,
+                       as_signed(node, vector_get(&flat, STORAGE_INTEGER, i)));
+        return flat;
+    }
     Vector vector = vector_new(arena, node->type, rows);
     reader->items = 0;
     for (size_t i = 0; i < rows && !reader->read->error; i++)

@@ -51,7 +51,9 @@ static const Type *leaf_type(const Walk *walk, const Thrift *element, LeafFormat
 {
     Meaning meaning = meaning_of(element);
     Physical physical = format->physical;
-    format->is_unsigned = meaning >= MEANS_UINT8 && meaning <= MEANS_UINT64;
+    format->is_unsigned = meaning >= MEANS_UINT8 && meaning <= MEANS_UINT64 &&
+                          (physical == PHYSICAL_INT32 || physical == PHYSICAL_INT64) &&
+                          !type_is_datetime(wanted);
     if (physical == PHYSICAL_BOOLEAN)
         return T_BOOLEAN;
     if (physical == PHYSICAL_INT96)
@@ -65,11 +67,10 @@ static const Type *leaf_type(const Walk *walk, const Thrift *element, LeafFormat
         return type ? type : T_UNKNOWN;
     }
     if (physical == PHYSICAL_INT64)
-        return format->is_unsigned ? type_decimal(20, 0) : timestamp_type(element, format, wanted);
+        return format->is_unsigned ? T_BIGINT : timestamp_type(element, format, wanted);
     if (physical == PHYSICAL_INT32)
-        return meaning == MEANS_UINT32                            ? T_BIGINT
-               : meaning == MEANS_INT8                            ? T_TINYINT
-               : meaning == MEANS_INT16 || meaning == MEANS_UINT8 ? T_SMALLINT
+        return meaning == MEANS_INT8    ? T_TINYINT
+               : meaning == MEANS_INT16 ? T_SMALLINT
                : wanted->kind == TYPE_DATE || (meaning == MEANS_DATE && !type_is_numeric(wanted))
                    ? T_DATE
                    : T_INT;
