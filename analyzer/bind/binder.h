@@ -117,7 +117,7 @@ const Expr *bind_operator(Block *block, FunctionId id, Exprs args, Span span);
 FunctionId operator_function(AstOperator op);
 const Expr *bind_identifier(Block *block, Name name, Span span);
 const Expr *bind_dot(Block *block, const AstDot *dot);
-const Expr *bind_literal(Block *block, const AstLiteral *literal, bool negated, Span span);
+const Expr *bind_literal(Block *block, const AstLiteral *node, bool negated, Span span);
 const Expr *bind_interval(Block *block, const AstInterval *interval);
 const Expr *bind_parameter(Block *block, const Ast *parameter);
 const Expr *bind_call(Block *block, const AstCall *call);
@@ -190,7 +190,7 @@ Rows bind_transform(Block *block, const AstTransform *transform, Exprs args, con
 
 /* from.c, table.c, definitions.c, table_function.c */
 const Plan *bind_from(Block *block, const Ast *node);
-const Plan *bind_table(Block *block, const AstTable *table);
+const Plan *bind_table(Block *block, const AstTable *node);
 /* Never NULL: a missing table is reported, and an open one stands in. */
 const Table *resolve_table(Binder *binder, const AstQualifiedName *name);
 const Plan *scan_table(Block *block, const Table *table, Name alias, Span span);

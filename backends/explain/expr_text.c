@@ -237,15 +237,31 @@ static void print_subquery(const ExprPrinter *printer, const Expr *expr)
     buf_text(printer->out, subquery->kind == SUBQUERY_EXISTS ? "EXISTS (subquery)" : "(subquery)");
 }
 
-static void print_constant(const ExprPrinter *printer, const Expr *expr)
+/* Hive would take a folded `${` for a variable, so the brace is written as an escape. */
+static void print_runnable_constant(const ExprPrinter *printer, const Expr *expr)
 {
-    if (printer->must_run && expr->value->is_null && expr->type->kind != TYPE_VOID) {
-        buf_text(printer->out, "CAST(NULL AS ");
-        type_print(printer->out, expr->type);
-        buf_char(printer->out, ')');
+    Buf *out = printer->out;
+    if (expr->value->is_null && expr->type->kind != TYPE_VOID) {
+        buf_text(out, "CAST(NULL AS ");
+        type_print(out, expr->type);
+        buf_char(out, ')');
         return;
     }
-    if (printer->shortens && type_is_numeric(expr->type))
+    Buf text = buf_new(printer->cx->arena);
+    value_print_sql(&text, expr->type, *expr->value);
+    for (size_t i = 0; i < text.length; i++) {
+        if (i && text.data[i] == '{' && text.data[i - 1] == '$')
+            buf_text(out, "\\173");
+        else
+            buf_char(out, text.data[i]);
+    }
+}
+
+static void print_constant(const ExprPrinter *printer, const Expr *expr)
+{
+    if (printer->must_run)
+        print_runnable_constant(printer, expr);
+    else if (printer->shortens && type_is_numeric(expr->type))
         value_print(printer->out, expr->type, *expr->value, NULL);
     else
         value_print_sql(printer->out,

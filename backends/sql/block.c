@@ -111,9 +111,9 @@ static bool is_called(Str text, Str name)
     if (text.length < name.length ||
         memcmp(text.data + text.length - name.length, name.data, name.length) != 0)
         return false;
-    return text.length == name.length ||
-           (text.data[text.length - name.length - 1] == '.' &&
-            !memchr(text.data, ' ', text.length) && !memchr(text.data, '(', text.length));
+    size_t rest = text.length - name.length;
+    return !rest || (text.data[rest - 1] == '.' && !memchr(text.data, ' ', rest) &&
+                     !memchr(text.data, '(', rest));
 }
 
 void block_write(Emitter *emitter, Buf *out, const SqlBlock *block, ColumnIds columns, StrVec names)

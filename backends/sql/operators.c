@@ -240,7 +240,9 @@ static bool needs_nesting(Ctx *cx, const SqlBlock *block, const Plan *plan)
 {
     if (plan->kind == PLAN_LIMIT)
         return block->last == AT_LIMIT;
-    if (colset_overlaps(plan_reads(cx, plan), block->computed))
+    /* Hive ignores the sorting of a subquery, so a sorted block must not need nesting later. */
+    if (colset_overlaps(plan->kind == PLAN_SORT ? block->output : plan_reads(cx, plan),
+                        block->computed))
         return true;
     if (plan->kind == PLAN_FILTER)
         return block->last > AT_GROUP_BY;
@@ -252,8 +254,11 @@ static SqlBlock block_of_step(Emitter *emitter, const Operator *op)
 {
     const Plan *plan = op->plan;
     SqlBlock block = block_of_operator(emitter, operator_input(op, 0));
-    if (needs_nesting(emitter->cx, &block, plan))
+    if (needs_nesting(emitter->cx, &block, plan)) {
+        if (block.last == AT_ORDER_BY && plan->kind == PLAN_PROJECT)
+            emitter->obstacle = "its columns are computed in several steps after sorting";
         block_nest(emitter, &block);
+    }
     if (plan->kind == PLAN_FILTER)
         add_conditions(emitter, block.last == AT_FROM ? &block.where : &block.having,
                        plan_as_filter(plan)->predicate);
