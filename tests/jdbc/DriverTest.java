@@ -122,7 +122,7 @@ public class DriverTest {
         same(1000000, count);
         r.beforeFirst();
         same("true 0", r.next() + " " + r.getInt(1));
-                s.close();
+        s.close();
     }
 
     static void tooManyRows(Connection c) throws Exception {
@@ -231,7 +231,11 @@ public class DriverTest {
             metadata(c);
             ownState(c);
             manyConnections(c);
+        } catch (Throwable failure) {
+            failure.printStackTrace();
+            System.exit(1);
         }
         System.out.println("passed");
+        System.exit(0); // the driver's threads would keep the program alive
     }
 }
