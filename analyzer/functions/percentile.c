@@ -1,12 +1,13 @@
 /* Percentiles and histograms. The exact percentiles keep every value. The approximate ones keep
- * Ben-Haim and Tom-Tov's histogram: when there are too many bins, the two nearest merge. */
+ * Ben-Haim and Tom-Tov's histogram: when there are too many bins, the two nearest merge.
+ * That costs a pass over the bins for each value, so a long input is merged in bulk instead. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "analyzer/functions/family.h"
 #include "analyzer/functions/java_random.h"
 
-enum { DEFAULT_BINS = 10000, TIE_SEED = 31183 };
+enum { DEFAULT_BINS = 10000, TIE_SEED = 31183, MOST_STEPS_ONE_BY_ONE = 100000000 };
 
 typedef struct Bin {
     double x, count;
@@ -17,6 +18,7 @@ typedef struct Distribution {
     Value fractions; /* one, or an array */
     int64_t bin_limit;
     uint64_t random;
+    uint64_t steps; /* spent on merging pair by pair */
 } Distribution;
 
 /* Flags of the variant. */
@@ -33,8 +35,20 @@ static void sort_bins(Distribution *d)
         qsort(d->bins.items, d->bins.count, sizeof(Bin), compare_bins);
 }
 
+static bool is_in_bulk(const Distribution *d)
+{
+    return d->steps > MOST_STEPS_ONE_BY_ONE;
+}
+
+static Bin merged(Bin a, Bin b)
+{
+    double count = a.count + b.count;
+    return (Bin){a.x * (a.count / count) + b.x / count * b.count, count};
+}
+
 static void merge_nearest(Distribution *d)
 {
+    d->steps += d->bins.count;
     Bin *bins = d->bins.items;
     uint32_t at = 0, ties = 1;
     for (uint32_t i = 1; i + 1 < d->bins.count; i++) {
@@ -44,14 +58,54 @@ static void merge_nearest(Distribution *d)
         if (gap < least || (gap == least && java_random_double(&d->random) <= 1.0 / ++ties))
             at = i;
     }
-    double count = bins[at].count + bins[at + 1].count;
-    bins[at] = (Bin){
-        bins[at].x * (bins[at].count / count) + bins[at + 1].x / count * bins[at + 1].count, count};
+    bins[at] = merged(bins[at], bins[at + 1]);
     memmove(&bins[at + 1], &bins[at + 2], (--d->bins.count - at - 1) * sizeof(Bin));
+}
+
+/* Merges the pairs whose gaps are among the smallest, as a sample of the gaps tells. */
+static void merge_near_pairs(Distribution *d)
+{
+    enum { SAMPLES = 64 };
+    Bin *bins = d->bins.items, gaps[SAMPLES];
+    size_t count = d->bins.count, excess = count - (size_t)d->bin_limit, kept = 0;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        size_t at = i * (count - 1) / SAMPLES;
+        gaps[i] = (Bin){bins[at + 1].x - bins[at].x, 0};
+    }
+    qsort(gaps, SAMPLES, sizeof *gaps, compare_bins);
+    double widest = gaps[excess * SAMPLES / count].x;
+    for (size_t i = 0; i < count; i++) {
+        bool merges = excess && i + 1 < count && !(bins[i + 1].x - bins[i].x > widest);
+        bins[kept++] = merges ? merged(bins[i], bins[i + 1]) : bins[i];
+        i += merges;
+        excess -= merges;
+    }
+    d->bins.count = (uint32_t)kept;
+}
+
+/* Equal bins join, so that the result does not depend on how the rows were shared out. */
+static void settle_histogram(Distribution *d)
+{
+    sort_bins(d);
+    uint32_t kept = 0;
+    VEC_FOREACH (bin, d->bins) {
+        if (kept && d->bins.items[kept - 1].x == bin->x)
+            d->bins.items[kept - 1].count += bin->count;
+        else
+            d->bins.items[kept++] = *bin;
+    }
+    for (d->bins.count = kept; d->bins.count > d->bin_limit;)
+        (is_in_bulk(d) ? merge_near_pairs : merge_nearest)(d);
 }
 
 static void add_to_histogram(Arena *arena, Distribution *d, double x)
 {
+    if (is_in_bulk(d)) {
+        vec_push(arena, &d->bins, (Bin){x, 1});
+        if (d->bins.count / 2 >= d->bin_limit)
+            settle_histogram(d);
+        return;
+    }
     uint32_t low = 0, high = d->bins.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
@@ -122,19 +176,9 @@ MERGE(merge_distributions)
             .fractions = more->fractions, .bin_limit = more->bin_limit, .random = more->random};
     VEC_FOREACH (bin, more->bins)
         vec_push(site->eval->state_arena, &d->bins, *bin);
-    if (!(site->call->variant & APPROXIMATE))
-        return;
-    /* Equal bins join, so that the result does not depend on how the rows were shared out. */
-    sort_bins(d);
-    uint32_t kept = 0;
-    VEC_FOREACH (bin, d->bins) {
-        if (kept && d->bins.items[kept - 1].x == bin->x)
-            d->bins.items[kept - 1].count += bin->count;
-        else
-            d->bins.items[kept++] = *bin;
-    }
-    for (d->bins.count = kept; d->bins.count > d->bin_limit;)
-        merge_nearest(d);
+    d->steps = d->steps > more->steps ? d->steps : more->steps;
+    if (site->call->variant & APPROXIMATE)
+        settle_histogram(d);
 }
 
 static double exact_percentile(const Distribution *d, int variant, double fraction)
@@ -167,8 +211,7 @@ FINISH(finish_percentiles)
     int variant = site->call->variant;
     if (!d->bins.count)
         return NULL_VALUE;
-    if (!(variant & APPROXIMATE))
-        sort_bins(d);
+    (variant & APPROXIMATE ? settle_histogram : sort_bins)(d);
     ValueList fractions = fraction_list(site->call->type, &d->fractions);
     Value *results = new_values(site, fractions.count);
     for (size_t i = 0; i < fractions.count; i++) {
@@ -181,7 +224,8 @@ FINISH(finish_percentiles)
 
 FINISH(finish_histogram)
 {
-    const Distribution *d = memory;
+    Distribution *d = memory;
+    settle_histogram(d);
     size_t count = d->bins.count;
     Value *bins = new_values(site, 3 * count), *fields = bins + count;
     for (size_t i = 0; i < count; i++) {
