@@ -116,7 +116,37 @@ static bool is_called(Str text, Str name)
                      !memchr(text.data, '(', rest));
 }
 
-void block_write(Emitter *emitter, Buf *out, const SqlBlock *block, ColumnIds columns, StrVec names)
+/* Without its optimizer, Hive sorts only by the names in the select list. */
+static bool write_sorting(Emitter *emitter, Buf *out, const SqlBlock *block, ColumnIds columns,
+                          StrVec names)
+{
+    Ctx *cx = emitter->cx;
+    Emitter by_name = {.cx = cx};
+    Map name_of_text = {0}, ambiguous = {0}, seen = {0};
+    for (uint32_t i = 0; i < columns.count; i++) {
+        if (!names.items[i].data)
+            continue;
+        map_put(cx->arena, map_get(&seen, names.items[i]) ? &ambiguous : &seen, names.items[i],
+                block);
+        map_put(cx->arena, &name_of_text, column_text(emitter, columns.items[i]), &names.items[i]);
+    }
+    bool has_names = true;
+    COLSET_FOREACH (id, block->sorted_by) {
+        const Str *name = map_get(&name_of_text, column_text(emitter, id));
+        bool is_usable = name && !map_get(&ambiguous, *name);
+        set_column_text(&by_name, id, is_usable ? *name : column_text(emitter, id));
+        has_names &= is_usable;
+    }
+    ExprPrinter printer = sql_printer(&by_name, out);
+    buf_text(out, block->sort->distribute_by.count ? "\n  DISTRIBUTE BY " : "");
+    print_exprs(&printer, block->sort->distribute_by);
+    if (block->sort->keys.count)
+        buf_text(out, block->sort->global ? "\n  ORDER BY " : "\n  SORT BY ");
+    print_sort_keys(&printer, block->sort->keys);
+    return has_names;
+}
+
+bool block_write(Emitter *emitter, Buf *out, const SqlBlock *block, ColumnIds columns, StrVec names)
 {
     size_t line_start = out->length;
     buf_text(out, columns.count                ? "  SELECT"
@@ -138,7 +168,9 @@ void block_write(Emitter *emitter, Buf *out, const SqlBlock *block, ColumnIds co
     write_conditions(out, "\n  WHERE ", block->where);
     buf_str(out, block->group_by);
     write_conditions(out, "\n  HAVING ", block->having);
-    buf_str(out, block->tail);
+    bool is_plain = !block->sort || write_sorting(emitter, out, block, columns, names);
+    buf_str(out, block->limit);
+    return is_plain;
 }
 
 Str add_cte(Emitter *emitter, Str like, Str query)

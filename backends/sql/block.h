@@ -11,7 +11,8 @@ typedef enum { AT_FROM, AT_GROUP_BY, AT_WINDOW, AT_ORDER_BY, AT_LIMIT } LastClau
 typedef struct SqlBlock {
     Buf from;
     StrVec where, having;
-    Str group_by, tail; /* the tail is ORDER BY and LIMIT */
+    Str group_by, limit;
+    const PlanSort *sort;
     LastClause last;
     bool is_one_table;
     bool has_lateral_view;
@@ -43,8 +44,9 @@ void write_conditions(Buf *out, const char *keyword, StrVec conditions);
 void write_table_name(Ctx *cx, Buf *out, const Table *table);
 
 SqlBlock block_from(Emitter *emitter, Str source, ColSet output);
-/* The block as a SELECT. `names` has a name, or an absent one, for each column. */
-void block_write(Emitter *emitter, Buf *out, const SqlBlock *block, ColumnIds columns,
+/* The block as a SELECT. `names` has a name, or an absent one, for each column. False if it is
+ * sorted by a column that has no name there, which only the cost-based optimizer accepts. */
+bool block_write(Emitter *emitter, Buf *out, const SqlBlock *block, ColumnIds columns,
                  StrVec names);
 /* Adds a CTE and returns its name. */
 Str add_cte(Emitter *emitter, Str like, Str query);

@@ -65,8 +65,10 @@ static bool write_result(Emitter *emitter, Buf *out, const Operator *root, bool 
         Buf name = buf_new(cx->arena);
         if (makes_table)
             ast_print_name(&name, name_str(sink->table->columns.items[columns.count].name));
-        else if (column->named && sink->kind == SINK_RESULT)
+        else if ((column->named || block.sort) && sink->kind == SINK_RESULT)
             ast_print_name(&name, name_str(column->name));
+        else if (block.sort)
+            buf_str(&name, column_name(emitter, column->id));
         vec_push(cx->arena, &columns, column->id);
         vec_push(cx->arena, &names, name.length ? buf_view(&name) : (Str){0});
     }
@@ -74,12 +76,12 @@ static bool write_result(Emitter *emitter, Buf *out, const Operator *root, bool 
     if (sink->destination)
         write_destination(cx, out, sink);
     Buf query = buf_new(cx->arena);
-    block_write(emitter, &query, &block, columns, names);
+    bool is_plain = block_write(emitter, &query, &block, columns, names);
     for (size_t i = 0; i < query.length; i++) {
         i += !i || query.data[i - 1] == '\n' ? strlen("  ") : 0; /* only a CTE is indented */
         buf_char(out, query.data[i]);
     }
-    return !colset_is_subset(block.sorted_by, sink_reads(cx, sink));
+    return !is_plain;
 }
 
 /* Hive would order the joins anew. Before Hive 4, only turning its optimizer off prevents that. */

@@ -196,14 +196,7 @@ static void add_windows(Emitter *emitter, SqlBlock *block, const PlanWindow *win
 
 static void add_sorting(Emitter *emitter, SqlBlock *block, const PlanSort *sort)
 {
-    Buf text = buf_new(emitter->cx->arena);
-    ExprPrinter printer = sql_printer(emitter, &text);
-    buf_text(&text, sort->distribute_by.count ? "\n  DISTRIBUTE BY " : "");
-    print_exprs(&printer, sort->distribute_by);
-    if (sort->keys.count)
-        buf_text(&text, sort->global ? "\n  ORDER BY " : "\n  SORT BY ");
-    print_sort_keys(&printer, sort->keys);
-    block->tail = buf_view(&text);
+    block->sort = sort;
     block->last = AT_ORDER_BY;
     block->sorted_by = plan_reads(emitter->cx, &sort->base);
 }
@@ -211,11 +204,11 @@ static void add_sorting(Emitter *emitter, SqlBlock *block, const PlanSort *sort)
 static void add_limit(Emitter *emitter, SqlBlock *block, const PlanLimit *limit)
 {
     Buf text = buf_new(emitter->cx->arena);
-    buf_format(&text, "%.*s\n  LIMIT ", STR_ARG(block->tail));
+    buf_text(&text, "\n  LIMIT ");
     if (limit->offset)
         buf_format(&text, "%lld, ", (long long)limit->offset);
     buf_int(&text, limit->count);
-    block->tail = buf_view(&text);
+    block->limit = buf_view(&text);
     block->last = AT_LIMIT;
 }
 
