@@ -140,6 +140,11 @@ static void converse(Cli *cli, Driver *driver, volatile sig_atomic_t *interrupte
                 return;
             continue;
         }
+        /* A Ctrl-C that came between two reads is for what was typed before it. */
+        if (*interrupted == SIGINT) {
+            *interrupted = 0;
+            shell->statement.length = 0;
+        }
         buf_text(&shell->statement, line);
         Str text = str_copy(cli->arena, str_trim(buf_view(&shell->statement)));
         if (!is_finished(text))

@@ -3,13 +3,39 @@
 #include "analyzer/catalog/setting_table.h"
 #include "analyzer/ddl/internal.h"
 
+/* The default partition's name is no date or number. As one of those it is NULL, so comparing such
+ * a column with the name asks for NULL. */
+static const Ast *with_default_as_null(Ctx *cx, const Table *table, const Ast *condition)
+{
+    ctx_check_depth(cx);
+    const AstLogical *logical = AST_AS(AstLogical, condition);
+    if (logical) {
+        AstList operands = {0};
+        for (uint32_t i = 0; i < logical->operands.count; i++)
+            vec_push(cx->arena, &operands,
+                     with_default_as_null(cx, table, logical->operands.items[i]));
+        return (const Ast *)AST_NEW(cx, AstLogical, condition->span, .op = logical->op,
+                                    .operands = operands);
+    }
+    const AstBinary *test = AST_AS(AstBinary, condition);
+    const AstIdentifier *column = test ? AST_AS(AstIdentifier, test->left) : NULL;
+    const AstLiteral *value = column ? AST_AS(AstLiteral, test->right) : NULL;
+    int32_t position = value ? table_find_column(table, column->name) : -1;
+    if (position < 0 || (test->op != OP_EQ && test->op != OP_NE) ||
+        type_is_text(table_column(table, (uint32_t)position)->type) ||
+        !str_equal(value->text, default_partition_name(cx)))
+        return condition;
+    return (const Ast *)AST_NEW(cx, AstIs, condition->span, .value = test->left, .test = IS_NULL,
+                                .negated = test->op == OP_NE);
+}
+
 static void check_partition_filter(Ddl *ddl, const Table *table, const AstShow *show)
 {
     if (ddl->options.skips_queries)
         return;
     const Expr *filter = ddl->result->filter =
-        show->where ? bind_standalone(ddl->cx, show->where, table->partition_columns,
-                                      &ddl->result->first_filter_column)
+        show->where ? bind_standalone(ddl->cx, with_default_as_null(ddl->cx, table, show->where),
+                                      table->partition_columns, &ddl->result->first_filter_column)
                     : NULL;
     if (filter && filter->type->kind != TYPE_BOOLEAN && !type_is_unknown(filter->type))
         ddl_refuse(ddl, DIAG_INVALID_DDL, show->where->span, "WHERE takes a condition");

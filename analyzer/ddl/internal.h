@@ -121,7 +121,7 @@ void ddl_write_query(Ddl *ddl, const Table *table, Statement *bound);
 void ddl_create_table(Ddl *ddl, const AstCreateTable *create);
 void ddl_create_view(Ddl *ddl, const AstCreateView *create);
 void ddl_drop_table(Ddl *ddl, const AstDrop *drop);
-void ddl_alter_table(Ddl *ddl, const AstAlter *alter);
+void ddl_alter_table(Ddl *ddl, const AstAlter *statement);
 void ddl_alter_view_query(Ddl *ddl, const AstAlter *alter);
 void ddl_alter_materialized_view(Ddl *ddl, const AstAlter *alter, AstSimpleAction action);
 void ddl_create_database(Ddl *ddl, const AstCreateDatabase *create);

@@ -6,7 +6,7 @@ static void append_escaped(Buf *out, Str text, char quote)
 {
     for (size_t i = 0; i < text.length; i++) {
         unsigned char c = (unsigned char)text.data[i];
-        if (c == '\\' || c == quote || (c == ';' && quote == '\''))
+        if (c == '\\' || text.data[i] == quote || (c == ';' && quote == '\''))
             buf_format(out, "\\%c", c);
         else if (c == '\t' || c == '\n' || c == '\r')
             buf_text(out, c == '\t' ? "\\t" : c == '\n' ? "\\n" : "\\r");

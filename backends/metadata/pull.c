@@ -157,7 +157,16 @@ static void ask_for_details(Pull *pull, Entry *entry)
 {
     Arena *arena = pull->arena;
     Str database = entry->database->name;
-    if (is_view(entry) || !entry->create->rows.count)
+    /* A client that goes on after an error leaves an answer that is none. */
+    Question *create = entry->create;
+    if (!create->failure.data &&
+        (!create->rows.count ||
+         !str_starts_with_nocase(str_trim(create->rows.items[0].items[0]), STR("CREATE ")))) {
+        create->failure = STR("the client printed no definition");
+        create->rows.count = 0;
+        vec_push(arena, &pull->pulled->failures, create);
+    }
+    if (is_view(entry) || !create->rows.count)
         return;
     if (has_section(entry->describe, "# Partition Information")) {
         entry->partitions =

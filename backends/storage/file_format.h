@@ -87,7 +87,7 @@ const Type *file_row_type(Ctx *cx, const DiskEntry *file, FileFormat *format, co
 
 /* Sets the descriptor, until the arena is reset, and gives the first bytes. May fail. */
 Str file_open(FileRead *read);
-void file_close(void *read);
+void file_close(void *data); /* takes the FileRead */
 /* All of the file, with eight readable bytes after it. May fail. */
 Str file_content(FileRead *read);
 /* The first failure is kept. */

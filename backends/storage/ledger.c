@@ -66,12 +66,12 @@ const char *place_new_path(Ledger *ledger, const Place *place, const char *name)
 {
     Arena *arena = ledger->cx->arena;
     const char *folder = place->folder;
-    long long write_id = (long long)((uint64_t)place->last_write_id + 1);
+    unsigned long long write_id = (unsigned long long)place->last_write_id + 1;
     if (place->table->acid)
         folder =
             place->is_cleared
-                ? str_format(arena, "%s/base_%07lld", folder, write_id).data
-                : str_format(arena, "%s/delta_%07lld_%07lld_0000", folder, write_id, write_id).data;
+                ? str_format(arena, "%s/base_%07llu", folder, write_id).data
+                : str_format(arena, "%s/delta_%07llu_%07llu_0000", folder, write_id, write_id).data;
     const char *path = path_join(arena, folder, name), *dot = strrchr(name, '.');
     int stem = (int)(dot ? (size_t)(dot - name) : strlen(name));
     for (unsigned copy = 1; disk_exists(path); copy++)

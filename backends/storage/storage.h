@@ -51,7 +51,7 @@ uint64_t scan_bytes(const Scan *scan);
 typedef struct SplitReader SplitReader;
 
 /* The reader lives in the arena, whose reset or release closes it. Never NULL. */
-SplitReader *split_open(const Scan *scan, size_t split, Arena *arena);
+SplitReader *split_open(const Scan *scan, size_t index, Arena *arena);
 /* Gives the next rows, or false at the end and after an error. The batch is in `arena`, but its
  * strings may point into the reader: it is valid only until the next call. */
 bool split_read(SplitReader *reader, Arena *arena, Batch *batch);

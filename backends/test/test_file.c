@@ -125,7 +125,9 @@ static void read_row_file(Reader *reader, Str name)
     int error = fixture_load(reader->arena, step->file, reader->encoding, &text);
     if (!error)
         fixture_read(reader->arena, &step->rows, text, reader->problems);
-    else if (error != ENOENT || !reader->may_lack_rows || step->kind != STEP_EXPECT)
+    if (!error && !step->rows.header.count && step->kind == STEP_GIVEN)
+        COMPLAIN(reader, "`%s` is empty: it needs at least a header", step->file);
+    else if (error && (error != ENOENT || !reader->may_lack_rows || step->kind != STEP_EXPECT))
         COMPLAIN(reader, "cannot read `%s`: %s", step->file, fixture_error(error));
 }
 

@@ -224,6 +224,11 @@ Test(formats, damaged_files)
     const char *arrow =
         "id INT, big BIGINT, word STRING, tag STRING, price DECIMAL(9,2), ratio DOUBLE, "
         "flag BOOLEAN, `at` TIMESTAMP, items ARRAY<BIGINT>";
+    damage("hqlc-plain.orc", all.data, "STORED AS ORC");
+    damage("hqlc-plain.parquet", all.data, "STORED AS PARQUET");
+    damage("hqlc-plain.avro", all.data, "STORED AS AVRO");
+    damage("hqlc-plain.rc", all.data, "STORED AS RCFILE");
+    damage("arrow-plain.parquet", arrow, "STORED AS PARQUET");
     damage("hive-snappy.orc", all.data, "STORED AS ORC");
     damage("hive-runs.orc", "a BIGINT, b INT, c STRING", "STORED AS ORC");
     damage("hive-union.orc", "u UNIONTYPE<INT,STRING>", "STORED AS ORC");

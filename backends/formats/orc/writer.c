@@ -17,8 +17,13 @@ enum {
 
 /* For an optional field of a message. */
 #define SET(message, field, value) ((message)->has_##field = true, (message)->field = (value))
-#define NEW_MESSAGE(arena, Message, INIT)                                                          \
-    ((Message *)arena_copy(arena, &(Message)INIT, sizeof(Message)))
+
+static void *new_message(Arena *arena, const ProtobufCMessageDescriptor *kind)
+{
+    void *message = arena_alloc_raw(arena, kind->sizeof_message);
+    protobuf_c_message_init(kind, message);
+    return message;
+}
 
 typedef struct Summary {
     Extremes extremes;
@@ -55,7 +60,7 @@ static void add_column(OrcWriter *writer, const Type *type)
 {
     Arena *arena = writer->write->arena;
     guard_check_depth(arena->guard);
-    Orc__Type *stored = NEW_MESSAGE(arena, Orc__Type, ORC__TYPE__INIT);
+    Orc__Type *stored = new_message(arena, &orc__type__descriptor);
     for (SET(stored, kind, 0); stored->kind < ORC_KIND_COUNT; stored->kind++)
         if (ORC_KINDS[stored->kind] == type->kind)
             break;
@@ -352,7 +357,7 @@ static void emit_streams(OrcWriter *writer, uint32_t number, Orc__StripeFooter *
     for (uint32_t kind = 0; kind < ORC_STREAM_COUNT; kind++) {
         if (!(kinds >> kind & 1))
             continue;
-        Orc__Stream *stream = NEW_MESSAGE(writer->arena, Orc__Stream, ORC__STREAM__INIT);
+        Orc__Stream *stream = new_message(writer->arena, &orc__stream__descriptor);
         SET(stream, kind, kind);
         SET(stream, column, number);
         SET(stream, length,
@@ -362,7 +367,7 @@ static void emit_streams(OrcWriter *writer, uint32_t number, Orc__StripeFooter *
     const Type *type = column->type;
     bool has_integers =
         type->kind > TYPE_TINYINT && type->kind < TYPE_STRUCT && !type_is_floating(type);
-    Orc__Encoding *encoding = NEW_MESSAGE(writer->arena, Orc__Encoding, ORC__ENCODING__INIT);
+    Orc__Encoding *encoding = new_message(writer->arena, &orc__encoding__descriptor);
     SET(encoding, kind, (has_integers ? ORC_HAS_VERSION_2 : 0U) | pending->has_dictionary);
     if (pending->has_dictionary)
         SET(encoding, dictionary_size, pending->dictionary.entries.count);
@@ -378,7 +383,7 @@ static void end_stripe(OrcWriter *writer)
 {
     Arena *lasting = writer->write->arena;
     size_t count = writer->columns.count;
-    Orc__Stripe *stripe = NEW_MESSAGE(lasting, Orc__Stripe, ORC__STRIPE__INIT);
+    Orc__Stripe *stripe = new_message(lasting, &orc__stripe__descriptor);
     Orc__StripeFooter footer = ORC__STRIPE_FOOTER__INIT;
     Orc__List statistics = ORC__LIST__INIT;
     footer.streams = ARENA_ARRAY(writer->arena, Orc__Stream *, count * ORC_STREAM_COUNT);
