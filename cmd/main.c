@@ -1,5 +1,8 @@
 /* The entry point: finds the subcommand and runs it on a large stack. */
+#include <jansson.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "ast/base/suggest.h"
 #include "ast/base/workers.h"
@@ -76,11 +79,23 @@ static void *run(void *data)
     return NULL;
 }
 
+/* No jump may cross jansson, and a value that it could not make would silently be missing from a
+ * report or a catalog. A warehouse's journal makes it safe to stop anywhere. */
+static void *allocate_or_exit(size_t size)
+{
+    void *memory = malloc(size);
+    if (memory)
+        return memory;
+    cli_write(NULL, STR(""), STR("hqlc: out of memory\n"));
+    _exit(STATUS_MISUSE);
+}
+
 int main(int argc, char **argv)
 {
     /* So that a closed pipe or a full quota is an error to report, not a sudden end. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    json_set_alloc_funcs(allocate_or_exit, free);
     Cli cli = {.argc = argc > 0 ? argc - 1 : 0, .argv = argv + 1};
     workers_on_large_stack(run, &cli);
     cli_flush();

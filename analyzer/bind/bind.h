@@ -4,6 +4,10 @@
 #pragma once
 
 #include "analyzer/plan/statement.h"
+#include "grammar/parser.h"
+
+/* How the settings say that text is to be parsed. */
+ParseOptions bind_parse_options(const Ctx *cx);
 
 /* Whether the node is a query, an INSERT, an UPDATE, a DELETE or a MERGE. */
 bool bind_accepts(const Ast *node);

@@ -104,7 +104,6 @@ const Expr *bind_failure(Binder *binder, Span span);
 /* Passes a result through; NULL, which has been reported, becomes a failure. */
 const Expr *bind_checked(Binder *binder, const Expr *expr, Span span);
 Block block_new(Binder *binder, Block *outer);
-ParseOptions bind_parse_options(const Ctx *cx);
 bool uses_cbo(const Binder *binder);
 /* For syntax that makes Hive fall back to its old planner. */
 void note_beyond_cbo(Binder *binder, bool only_for_older_cbo);

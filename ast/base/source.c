@@ -79,12 +79,14 @@ static Span span_in_origin(const Source *source, Span span, bool *exact)
 static void index_lines(Arena *arena, Source *source)
 {
     Str text = source->text;
-    vec_push(arena, &source->line_starts, str_starts_with(text, STR("\xEF\xBB\xBF")) ? 3 : 0);
+    __typeof__(source->line_starts) starts = {0};
+    vec_push(arena, &starts, str_starts_with(text, STR("\xEF\xBB\xBF")) ? 3 : 0);
     for (uint32_t at = 0; at < text.length; at++) {
         char c = text.data[at];
         if (c == '\n' || (c == '\r' && (at + 1 == text.length || text.data[at + 1] != '\n')))
-            vec_push(arena, &source->line_starts, at + 1);
+            vec_push(arena, &starts, at + 1);
     }
+    source->line_starts = starts;
 }
 
 static void find_position(Source *source, uint32_t offset, uint32_t *line, uint32_t *column)

@@ -14,8 +14,10 @@ static inline void *vec_enlarge(Arena *arena, void *items, uint32_t count, uint3
 {
     if (count > UINT32_MAX / 2)
         guard_fail(arena->guard, GUARD_OUT_OF_MEMORY);
-    *capacity = count < 4 ? 4 : count * 2;
-    return arena_grow(arena, items, count * item_size, *capacity * item_size);
+    uint32_t larger = count < 4 ? 4 : count * 2;
+    items = arena_grow(arena, items, count * item_size, larger * item_size);
+    *capacity = larger; /* not before: the vector may outlive a failure */
+    return items;
 }
 
 /* Appends an item. `vec` is a pointer and is evaluated more than once; the item, once and first. */

@@ -1,9 +1,10 @@
-/* Reduces a statement's physical plan to the facts that a reviewer cares about. Numbers are rounded as
- * `explain` rounds them, so a change too small to see is none. */
+/* Reduces a statement's physical plan to the facts that a reviewer cares about. Numbers are rounded
+ * as `explain` rounds them, so a change too small to see is none. */
 #include <ctype.h>
 
 #include "backends/diff/diff.h"
 #include "backends/explain/view.h"
+#include "optimizer/cost/estimate.h"
 
 typedef struct Summarizer {
     const RepoFile *file;
@@ -24,8 +25,8 @@ static void add_fact(Summarizer *s, Str key, Str subject, Str value)
     MapEntry *entry = map_insert(s->cx->arena, &s->occurrences, key, (uint32_t)str_hash(key));
     entry->value = entry->value ? entry->value : NEW(s->cx, unsigned);
     vec_push(s->arena, &s->summary.facts,
-             (PlanFact){str_format(s->arena, "%.*s %u", STR_ARG(key), ++*(unsigned *)entry->value), str_copy(s->arena, subject),
-                        str_copy(s->arena, value)});
+             (PlanFact){str_format(s->arena, "%.*s %u", STR_ARG(key), ++*(unsigned *)entry->value),
+                        str_copy(s->arena, subject), str_copy(s->arena, value)});
 }
 
 static void add_scan(Summarizer *s, const PlanScan *scan, const ViewNode *node)
@@ -33,7 +34,9 @@ static void add_scan(Summarizer *s, const PlanScan *scan, const ViewNode *node)
     const Operator *op = node->op;
     Buf value = buf_new(s->cx->arena);
     buf_format(&value, "%.*s%s", STR_ARG(node->note), node->note.length ? ", " : "");
-    print_bytes(&value, op->bytes);
+    /* The values of partition columns are not in the files. */
+    ColSet read = colset_minus(s->cx->arena, op->output, scan_partition_columns(s->cx, scan));
+    print_bytes(&value, op->rows * estimate_width(s->cx, read));
     Str subject = str_format(s->cx->arena, "scan %s", scan->table->full_name.text);
     add_fact(s, subject, subject, buf_view(&value));
     s->summary.is_assumed |= op->assumed;
@@ -60,9 +63,11 @@ static void add_node(Summarizer *s, const ViewNode *node)
     if (op && op->kind == OPERATOR_STEP && op->plan->kind == PLAN_SCAN) {
         add_scan(s, plan_as_scan(op->plan), node);
     } else if (node->role == ROLE_JOIN && op && op->plan && op->plan->kind == PLAN_JOIN) {
-        add_fact(s, key_of_join(s->cx->arena, node->detail), str_trim(str_format(s->cx->arena, "join %.*s", STR_ARG(node->detail))),
+        add_fact(s, key_of_join(s->cx->arena, node->detail),
+                 str_trim(str_format(s->cx->arena, "join %.*s", STR_ARG(node->detail))),
                  str_lower(s->cx->arena, str_from(node->title)));
-    } else if (op && op->kind == OPERATOR_EXCHANGE && op->exchange.kind != EDGE_BROADCAST && op->exchange.kind != EDGE_CONTAINS) {
+    } else if (op && op->kind == OPERATOR_EXCHANGE && op->exchange.kind != EDGE_BROADCAST &&
+               op->exchange.kind != EDGE_CONTAINS) {
         s->shuffles++;
         s->shuffled_bytes += op->bytes;
     }
@@ -74,13 +79,15 @@ static void add_outputs(Summarizer *s, const Statement *bound)
     Buf title = buf_new(cx->arena);
     VEC_FOREACH (sink, bound->sinks) {
         if (sink->table)
-            buf_format(&title, "%s%s", title.length ? ", " : "write to ", sink->table->full_name.text);
+            buf_format(&title, "%s%s", title.length ? ", " : "write to ",
+                       sink->table->full_name.text);
         if (sink->kind == SINK_DELETE || sink->kind == SINK_CHECK)
             continue;
         Buf order = buf_new(cx->arena);
         VEC_FOREACH (column, sink->columns) {
             Str subject = str_format(cx->arena, "column %s", column->name.text);
-            add_fact(s, subject, subject, str_from(type_name(cx->arena, column_type(cx, column->id))));
+            add_fact(s, subject, subject,
+                     str_from(type_name(cx->arena, column_type(cx, column->id))));
             buf_format(&order, "%s%s", order.length ? ", " : "", column->name.text);
         }
         add_fact(s, STR("columns"), STR("columns"), buf_view(&order));
@@ -121,8 +128,10 @@ static void summarize(void *data, Session *session, const Outcome *outcome)
     bool has_plan = outcome->optimized && outcome->optimized->physical;
     if (session->source_depth || (outcome->ok && !has_plan))
         return;
-    s->summary = (PlanSummary){s->file, span_locate(&cx->sources, outcome->span).line, STR("statement"),
-                               hash_of_words(cx->arena, span_text(&cx->sources, outcome->span)), .is_refused = !outcome->ok};
+    s->summary =
+        (PlanSummary){s->file, span_locate(&cx->sources, outcome->span).line, STR("statement"),
+                      hash_of_words(cx->arena, span_text(&cx->sources, outcome->span)),
+                      .is_refused = !outcome->ok};
     s->occurrences = (Map){0};
     s->shuffles = 0;
     s->shuffled_bytes = 0;
@@ -141,7 +150,8 @@ static void summarize_file(void *data, RepoFile *file, size_t index, RepoWorker 
     unsigned fewest = UINT32_MAX;
     for (HiveVersions version = 0; fewest && (version = repository_next_version(file, version));) {
         Summarizer s = {.file = file, .arena = &worker->lasting};
-        repository_run(file, version, &(SessionConfig){.mode = SESSION_COMPILE, .listen = summarize, .data = &s});
+        repository_run(file, version,
+                       &(SessionConfig){.mode = SESSION_COMPILE, .listen = summarize, .data = &s});
         if (s.failures < fewest)
             ((PlanSummaries *)data)[index] = s.summaries;
         fewest = s.failures < fewest ? s.failures : fewest;

@@ -246,7 +246,7 @@ static size_t add_accumulators(Run *run, Aggregation *aggregation, Exprs keys, c
         if (!accumulator.aggregate)
             return run_fail(run, call->call->span, "hqlc cannot run the aggregate `%s`",
                             call->call->call->function->name.data);
-        Types types = types_of(cx, keys);
+        Types types = call->distinct ? types_of(cx, keys) : (Types){0};
         for (uint32_t i = 0; call->distinct && i < call->call->arg_count; i++)
             vec_push(cx->arena, &types, call->call->args[i]->type);
         accumulator.distinct =

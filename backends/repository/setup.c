@@ -105,6 +105,11 @@ static void open_drivers(Repository *r, RepoSetup *setup, DriverSetup start)
             .prepare = presume,
             .config = {.mode = SESSION_DEFINE, .listen = report_errors, .data = &messages[i]}};
         bool opened = driver_open(driver);
+        if (driver->had_trouble) { /* which says nothing about the version */
+            is_good = false;
+            shown = i;
+            break;
+        }
         if (setup->stated_version && setup->stated_version != start.version)
             continue;
         is_good |= opened && !driver->failures;

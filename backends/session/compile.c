@@ -6,12 +6,9 @@
 
 ParseOptions session_parse_options(const Session *session)
 {
-    const Ctx *cx = &session->cx;
-    SettingId id = SETTING_HIVE_SUPPORT_QUOTED_IDENTIFIERS;
-    Quoting quoting = setting_is(cx, id, "none")       ? QUOTING_NONE
-                      : setting_is(cx, id, "standard") ? QUOTING_STANDARD
-                                                       : QUOTING_COLUMN;
-    return (ParseOptions){quoting, .no_placeholders = session->config.mode == SESSION_RUN};
+    ParseOptions options = bind_parse_options(&session->cx);
+    options.no_placeholders = session->config.mode == SESSION_RUN;
+    return options;
 }
 
 bool outcome_takes_effect(const Outcome *outcome)

@@ -86,11 +86,8 @@ static void note_trouble(Session *session, const char *subject, const char *caus
 
 static void run_input(Session *session, const DriverInput *input)
 {
-    if (input->text.data) {
-        session_run_text(session, input->path, input->text);
-        return;
-    }
-    int error = session_run_file(session, input->path);
+    int error = input->text.data ? session_run_text(session, input->path, input->text)
+                                 : session_run_file(session, input->path);
     if (error)
         note_trouble(session, input->path, strerror(error));
     session->stopped |= error && session->config.stop_at_error;

@@ -121,8 +121,11 @@ static SourceId run_statement(Session *session, Span span)
     step.outcome.ms = now_in_ms() - start;
     if (session->config.listen && !protect(&step, tell_listener))
         protect(&step, tell_listener);
-    if ((mode == SESSION_DEFINE || mode == SESSION_COMPILE) && !protect(&step, apply))
+    if ((mode == SESSION_DEFINE || mode == SESSION_COMPILE) && !protect(&step, apply)) {
         session->had_trouble = true;
+        if (session->config.listen)
+            protect(&step, tell_listener);
+    }
     session->statements++;
     session->failures += !step.outcome.ok;
     session->stopped |= !step.outcome.ok && session->config.stop_at_error &&
@@ -246,9 +249,11 @@ static int run_input(Session *session, const char *path, Str text)
     return result == GUARD_OK ? loading.error : ENOMEM;
 }
 
-void session_run_text(Session *session, const char *path, Str text)
+int session_run_text(Session *session, const char *path, Str text)
 {
-    session->had_trouble |= run_input(session, path, text.data ? text : STR("")) != 0;
+    int error = run_input(session, path, text.data ? text : STR(""));
+    session->had_trouble |= error != 0;
+    return error;
 }
 
 int session_run_file(Session *session, const char *path)

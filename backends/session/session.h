@@ -74,7 +74,7 @@ void session_close(Session *session);
 void session_run_source(Session *session, SourceId source);
 /* Adds the text, which it borrows, under that path and goes through it. Except in `run`, it may
  * hold templates, or be a host file of the kind that its path tells. */
-void session_run_text(Session *session, const char *path, Str text);
+int session_run_text(Session *session, const char *path, Str text);
 /* Returns 0, or an errno value if the file cannot be read. "-" is standard input. */
 int session_run_file(Session *session, const char *path);
 /* Like file_read, into the script arena and in UTF-8. */

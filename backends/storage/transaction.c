@@ -31,23 +31,6 @@ struct Transaction {
     bool allows_local, has_ended;
 };
 
-/* A step is noted before it is taken, so it may not have happened. False if one cannot be undone:
- * the staging folders then stay, since they may hold the only copy. */
-static bool undo(Steps steps)
-{
-    bool is_whole = true;
-    for (uint32_t i = steps.count; i-- > 0;) {
-        const Step *step = &steps.items[i];
-        if (step->kind == STEP_MOVE && disk_exists(step->path) && !disk_exists(step->origin))
-            is_whole &= rename(step->path, step->origin) == 0;
-        else if (step->kind == STEP_FOLDER)
-            rmdir(step->path);
-        else if (step->kind == STEP_STAGE && is_whole)
-            disk_remove_tree(step->path);
-    }
-    return is_whole;
-}
-
 static void sweep(Steps steps)
 {
     VEC_FOREACH (step, steps)
@@ -55,10 +38,30 @@ static void sweep(Steps steps)
             disk_remove_tree(step->path);
 }
 
+/* A step is noted before it is taken, so it may not have happened. False if one cannot be undone:
+ * the journal and the staging folders then stay, since they may hold the only copy. */
+static bool undo(Steps steps, const char *journal)
+{
+    for (uint32_t i = steps.count; i-- > 0;) {
+        const Step *step = &steps.items[i];
+        if (step->kind == STEP_FOLDER)
+            rmdir(step->path);
+        else if (step->kind == STEP_MOVE && disk_exists(step->path) && !disk_exists(step->origin) &&
+                 rename(step->path, step->origin) != 0)
+            return false;
+    }
+    /* The journal goes first: read again without the staged files, it would take the restored data
+     * for theirs. */
+    if (journal && unlink(journal) != 0 && errno != ENOENT)
+        return false;
+    sweep(steps);
+    return true;
+}
+
 void transaction_abort(Transaction *transaction)
 {
-    if (!transaction->has_ended && undo(transaction->steps) && transaction->journal)
-        unlink(transaction->journal);
+    if (!transaction->has_ended)
+        undo(transaction->steps, transaction->journal);
     transaction->has_ended = true;
 }
 
@@ -92,11 +95,6 @@ bool transaction_fail(Transaction *transaction, const char *verb, const char *pa
     return false;
 }
 
-static const char *journal_path(Ctx *cx, const Warehouse *warehouse)
-{
-    return path_join(cx->arena, warehouse->own_folder, "journal");
-}
-
 static bool note(Transaction *transaction, StepKind kind, const char *path, const char *origin)
 {
     Ctx *cx = transaction->cx;
@@ -105,7 +103,7 @@ static bool note(Transaction *transaction, StepKind kind, const char *path, cons
         return true;
     Buf entry = buf_new(cx->arena);
     if (!transaction->journal) {
-        const char *journal = journal_path(cx, transaction->warehouse);
+        const char *journal = transaction->warehouse->journal;
         if (disk_exists(journal))
             return transaction_fail(transaction, "finish the statement in", journal, EBUSY);
         transaction->journal = journal;
@@ -324,7 +322,7 @@ static const char *next_field(Str *text)
 
 const char *transaction_recover(Ctx *cx, const Warehouse *warehouse)
 {
-    const char *journal = journal_path(cx, warehouse);
+    const char *journal = warehouse->journal;
     Str text;
     int error = file_read(cx->arena, journal, &text);
     if (error)
@@ -339,7 +337,7 @@ const char *transaction_recover(Ctx *cx, const Warehouse *warehouse)
         vec_push(cx->arena, &steps, (Step){(StepKind)kind[0], path, origin, false});
     if (size && catalog_file_size(cx, warehouse) > strtoll(size, NULL, 10))
         sweep(steps);
-    else if (!undo(steps))
+    else if (!undo(steps, journal))
         return str_format(cx->arena, "%s: an interrupted statement cannot be undone", journal).data;
     unlink(journal);
     return NULL;

@@ -54,6 +54,7 @@ static const char *take_over(Warehouse *warehouse, Ctx *cx)
                    : str_format(cx->arena, "%s: another hqlc is using this warehouse",
                                 warehouse->folder)
                          .data;
+    warehouse->journal = own_path(warehouse, "journal");
     const char *problem = transaction_recover(cx, warehouse);
     if (problem)
         return problem;
@@ -90,7 +91,7 @@ void warehouse_close(Warehouse *warehouse)
 {
     if (warehouse->folder && !warehouse->is_kept)
         disk_remove_tree(warehouse->folder);
-    else if (warehouse->scratch_folder)
+    else if (warehouse->scratch_folder && !disk_exists(warehouse->journal))
         disk_remove_tree(warehouse->scratch_folder);
     if (warehouse->folder && warehouse->lock >= 0)
         close(warehouse->lock);

@@ -21,6 +21,8 @@ typedef struct WarehouseOptions {
 typedef struct Warehouse {
     const char *folder, *own_folder, *root, *working_folder;
     const char *scratch_folder; /* emptied at both ends of a run */
+    const char
+        *journal; /* if kept; while this file exists, the scratch folder may hold live data */
     bool is_kept, root_is_users, is_confined;
     int lock;
     unsigned serial; /* makes the names of staging folders differ */

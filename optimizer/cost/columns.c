@@ -55,13 +55,31 @@ static Estimate rows_of_partitions(const Table *table, Partitions partitions)
                       rows <= 0};
 }
 
-static bool lists_partitions(const PlanScan *scan)
+/* Where the table may have more partitions than it lists, those listed stand for it only if they
+ * have been measured: a script that adds one partition says nothing of the others. */
+static bool can_judge_by(const Table *table, Partitions partitions)
 {
-    return scan->partitions && !scan->table->partitions_open && table_partition_count(scan->table);
+    if (!table->partitions_open)
+        return table_partition_count(table);
+    VEC_FOREACH (partition, partitions)
+        if ((*partition)->stats.rows > 0 || (*partition)->stats.file_bytes > 0)
+            return true;
+    return false;
 }
 
-static Estimate rows_of_table(const Table *table)
+static bool lists_partitions(const PlanScan *scan)
 {
+    return scan->partitions && !(scan->table->partitions_open && scan->partitions->uncertain) &&
+           can_judge_by(scan->table, scan->partitions->known);
+}
+
+static Estimate rows_of_table(Ctx *cx, const Table *table)
+{
+    if (table->stats.rows <= 0) {
+        Partitions all = table_partitions(cx->arena, table);
+        if (can_judge_by(table, all))
+            return rows_of_partitions(table, all);
+    }
     double rows = rows_from(table, table->stats);
     return rows >= 0 && (rows > 0 || !table->partition_columns.count)
                ? (Estimate){rows, false}
@@ -83,7 +101,7 @@ Estimate estimate_scan(Ctx *cx, const PlanScan *scan)
 {
     Estimate result = lists_partitions(scan)
                           ? rows_of_partitions(scan->table, scan->partitions->known)
-                          : rows_of_table(scan->table);
+                          : rows_of_table(cx, scan->table);
     if (scan->partitions && scan->partitions->filter && !lists_partitions(scan))
         result.rows *= predicate_selectivity(cx, scan->partitions->filter);
     result.rows *= sampled_share(scan, result.rows);
@@ -126,23 +144,29 @@ static void apply_statistics(ColumnEstimate *column, const ColumnStats *stats, c
 
 static double distinct_partition_values(Ctx *cx, const Table *table, uint32_t index)
 {
-    if (table->partitions_open || !table_partition_count(table))
+    Partitions all = table_partitions(cx->arena, table);
+    if (!can_judge_by(table, all))
         return index ? 24 : ASSUMED_PARTITIONS;
     Map values = {0};
-    Partitions all = table_partitions(cx->arena, table);
     VEC_FOREACH (partition, all)
         map_put(cx->arena, &values, (*partition)->values.items[index], *partition);
     return values.entries.count;
 }
 
+/* A scan's columns ask its first, so that a wide table's partitions are summed once. */
+static double source_rows(Ctx *cx, ColumnId id, const ColumnInfo *info)
+{
+    if (info->position && id > info->position && table_partition_count(info->table)) {
+        const ColumnInfo *first = column_info(cx, id - info->position);
+        if (first->table == info->table && !first->position)
+            return estimate_column(cx, id - info->position)->source_rows;
+    }
+    return fmax(1, rows_of_table(cx, info->table).rows);
+}
+
 static void describe_table_column(Ctx *cx, const ColumnInfo *info, ColumnEstimate *column)
 {
     const Table *table = info->table;
-    bool sums_partitions = table_partition_count(table) && table->stats.rows <= 0;
-    column->source_rows =
-        fmax(1, (sums_partitions ? rows_of_partitions(table, table_partitions(cx->arena, table))
-                                 : rows_of_table(table))
-                    .rows);
     /* Like Hive, take a fifth of the values to be distinct. */
     column->domain = fmax(1, column->source_rows / 5);
     if (info->position >= table_column_count(table))
@@ -168,8 +192,10 @@ ColumnEstimate *estimate_column(Ctx *cx, ColumnId id)
     ColumnEstimate *column = info->estimate = NEW(cx, ColumnEstimate);
     *column = (ColumnEstimate){
         .domain = ASSUMED_ROWS, .source_rows = ASSUMED_ROWS, .width = type_width(info->type)};
-    if (info->table)
+    if (info->table) {
+        column->source_rows = source_rows(cx, id, info);
         describe_table_column(cx, info, column);
+    }
     if (info->type->kind == TYPE_BOOLEAN)
         column->domain = 2;
     column->distinct = column->domain;

@@ -37,9 +37,15 @@ const Expr *inferred_from_or(const Optimizer *optimizer, const Expr *predicate, 
     return implied_for(optimizer->cx, predicate, columns, false);
 }
 
-static void add_substituted(Ctx *cx, Exprs *list, const Expr *predicate, const ColumnMap *values)
+/* Whether a predicate has grown large by doubling, as opposed to being a long OR or IN. */
+static bool is_running_away(const Expr *predicate, const Expr *substituted)
 {
-    const Expr *substituted = expr_substitute(cx, predicate, values);
+    return substituted->size / (substituted->arg_count + 1) > LARGEST_SUBSTITUTED_VALUE &&
+           substituted->size > predicate->size + predicate->size / 4 + LARGEST_SUBSTITUTED_VALUE;
+}
+
+static void add_substituted(Ctx *cx, Exprs *list, const Expr *predicate, const Expr *substituted)
+{
     if (substituted == predicate) {
         vec_push(cx->arena, list, predicate);
         return;
@@ -155,8 +161,11 @@ static const Plan *push_through(Optimizer *optimizer, const Plan *plan, Exprs pr
                            : passage.is_open
                                ? inferred_from_or(optimizer, *predicate, passage.columns)
                                : NULL;
-        if (part)
-            add_substituted(cx, &passed, part, &values);
+        const Expr *substituted = part ? expr_substitute(cx, part, &values) : NULL;
+        if (part && is_running_away(part, substituted))
+            passes = false;
+        else if (part)
+            add_substituted(cx, &passed, part, substituted);
         if (!passes)
             vec_push(cx->arena, &stopped, *predicate);
     }
@@ -180,7 +189,7 @@ static const Plan *push_into_union(Optimizer *optimizer, const PlanSetOperation 
                 expr_column(cx, set->sources[i * set->columns.count + c], set->base.span));
         Exprs own = {0}, unused = {0};
         VEC_FOREACH (predicate, predicates)
-            add_substituted(cx, &own, *predicate, &sources);
+            add_substituted(cx, &own, *predicate, expr_substitute(cx, *predicate, &sources));
         inputs[i] = push_down(optimizer, set->base.inputs[i], own, facts ? &unused : NULL);
     }
     if (facts)
