@@ -258,6 +258,21 @@ static void print_statistics(Work *work, Name name, const Type *type, const Colu
     print_field(work, "comment", STR(FROM_SERDE));
 }
 
+/* The table's property of that name, which says what statistics are up to date. */
+static void print_accuracy(Work *work, const Table *table)
+{
+    if (table->partition_columns.count || table->stats.rows < 0 || table_is_view(table))
+        return;
+    OverlayEntries measured = overlay_list(work->cx->arena, &table->column_stats);
+    Buf text = buf_new(work->cx->arena);
+    buf_text(&text, "{\"BASIC_STATS\":\"true\"");
+    VEC_FOREACH (column, measured)
+        buf_format(&text, "%s\"%.*s\":\"true\"",
+                   column == measured.items ? ",\"COLUMN_STATS\":{" : ",", STR_ARG(column->key));
+    buf_text(&text, measured.count ? "}}" : "}");
+    result_line(work, "COLUMN_STATS_ACCURATE\t%s", java_escaped(work->cx, buf_view(&text)).data);
+}
+
 static void describe_column(Work *work, const AstDescribe *describe, const Partition *partition)
 {
     const Type *type = work->ddl->described;
@@ -266,6 +281,7 @@ static void describe_column(Work *work, const AstDescribe *describe, const Parti
         print_statistics(work, name, type,
                          partition ? partition_column_stats(partition, name)
                                    : table_column_stats(work->ddl->table, name));
+        print_accuracy(work, work->ddl->table);
         return;
     }
     result_begin_text(work, "col_name data_type comment");
@@ -273,6 +289,7 @@ static void describe_column(Work *work, const AstDescribe *describe, const Parti
         print_column(work, name, type, STR(FROM_SERDE));
     for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->field_count; i++)
         print_column(work, type->fields[i].name, type->fields[i].type, STR(FROM_SERDE));
+    print_accuracy(work, work->ddl->table);
 }
 
 static bool describe_table(Work *work, const AstDescribe *describe)
