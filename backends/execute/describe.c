@@ -263,7 +263,11 @@ static void print_accuracy(Work *work, const Table *table)
 {
     if (table->partition_columns.count || table->stats.rows < 0 || table_is_view(table))
         return;
-    OverlayEntries measured = overlay_list(work->cx->arena, &table->column_stats);
+    Overlay accurate = overlay_on(&table->column_stats);
+    /* Of no rows, all is known. */
+    for (uint32_t i = 0; !table->stats.rows && i < table->columns.count; i++)
+        overlay_put(work->cx->arena, &accurate, name_str(table->columns.items[i].name), table);
+    OverlayEntries measured = overlay_list(work->cx->arena, &accurate);
     Buf text = buf_new(work->cx->arena);
     buf_text(&text, "{\"BASIC_STATS\":\"true\"");
     VEC_FOREACH (column, measured)
