@@ -41,22 +41,34 @@ static int compare_keys(const void *a, const void *b)
     return str_compare(((const MapEntry *)a)->key, ((const MapEntry *)b)->key);
 }
 
-OverlayEntries overlay_list(Arena *arena, const Overlay *overlay)
+OverlayEntries overlay_list_unsorted(Arena *arena, const Overlay *overlay)
 {
     OverlayEntries list = {.capacity = overlay->count};
     list.items = arena_alloc_raw(arena, overlay->count * sizeof(MapEntry));
-    bool is_sorted = true;
+    bool may_be_hidden = false;
     for (const Overlay *layer = overlay; layer; layer = layer->base) {
-        VEC_FOREACH (entry, layer->own.entries) {
-            if (!entry->value ||
-                (layer != overlay && overlay_find(overlay, entry->key, entry->hash) != entry))
-                continue;
-            if (is_sorted && list.count && compare_keys(&list.items[list.count - 1], entry) > 0)
-                is_sorted = false;
-            list.items[list.count++] = *entry;
+        VEC_FOREACH (entry, layer->own.entries)
+            if (entry->value &&
+                (!may_be_hidden || overlay_find(overlay, entry->key, entry->hash) == entry))
+                list.items[list.count++] = *entry;
+        may_be_hidden |= layer->own.entries.count > 0;
+    }
+    return list;
+}
+
+void overlay_sort(OverlayEntries list)
+{
+    for (uint32_t i = 1; i < list.count; i++) {
+        if (compare_keys(&list.items[i - 1], &list.items[i]) > 0) {
+            qsort(list.items, list.count, sizeof(MapEntry), compare_keys);
+            return;
         }
     }
-    if (!is_sorted)
-        qsort(list.items, list.count, sizeof(MapEntry), compare_keys);
+}
+
+OverlayEntries overlay_list(Arena *arena, const Overlay *overlay)
+{
+    OverlayEntries list = overlay_list_unsorted(arena, overlay);
+    overlay_sort(list);
     return list;
 }

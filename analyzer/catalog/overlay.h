@@ -21,3 +21,6 @@ const void *overlay_get(const Overlay *overlay, Str key);
 void overlay_put(Arena *arena, Overlay *overlay, Str key, const void *value);
 /* The visible entries in byte order of their keys. */
 OverlayEntries overlay_list(Arena *arena, const Overlay *overlay);
+/* Its two halves, for those who need no order or keep few of many. */
+OverlayEntries overlay_list_unsorted(Arena *arena, const Overlay *overlay);
+void overlay_sort(OverlayEntries list);

@@ -95,14 +95,18 @@ int table_bucketing_version(const Table *table)
     return str_equal(properties_get(table->properties, "bucketing_version"), STR("2")) ? 2 : 1;
 }
 
-Partitions table_partitions(Arena *arena, const Table *table)
+Partitions partitions_of_entries(Arena *arena, OverlayEntries entries)
 {
-    OverlayEntries entries = overlay_list(arena, &table->partitions);
     Partitions partitions = {ARENA_ARRAY(arena, const Partition *, entries.count), entries.count,
                              entries.count};
     for (uint32_t i = 0; i < entries.count; i++)
         partitions.items[i] = entries.items[i].value;
     return partitions;
+}
+
+Partitions table_partitions(Arena *arena, const Table *table)
+{
+    return partitions_of_entries(arena, overlay_list(arena, &table->partitions));
 }
 
 const Partition *table_find_partition(const Table *table, Str name)

@@ -202,6 +202,8 @@ static inline uint32_t table_partition_count(const Table *table)
 
 /* The known partitions in order of their names. */
 Partitions table_partitions(Arena *arena, const Table *table);
+/* For entries of a table's `partitions`, in their order. */
+Partitions partitions_of_entries(Arena *arena, OverlayEntries entries);
 const Partition *table_find_partition(const Table *table, Str name);
 /* The name for values of the first `values.count` partition columns. */
 Str partition_name(Arena *arena, const Table *table, StrVec values);

@@ -55,6 +55,11 @@ static Estimate rows_of_partitions(const Table *table, Partitions partitions)
                       rows <= 0};
 }
 
+static Partitions listed_partitions(Ctx *cx, const Table *table)
+{
+    return partitions_of_entries(cx->arena, overlay_list_unsorted(cx->arena, &table->partitions));
+}
+
 /* Where the table may have more partitions than it lists, those listed stand for it only if they
  * have been measured: a script that adds one partition says nothing of the others. */
 static bool can_judge_by(const Table *table, Partitions partitions)
@@ -76,7 +81,7 @@ static bool lists_partitions(const PlanScan *scan)
 static Estimate rows_of_table(Ctx *cx, const Table *table)
 {
     if (table->stats.rows <= 0) {
-        Partitions all = table_partitions(cx->arena, table);
+        Partitions all = listed_partitions(cx, table);
         if (can_judge_by(table, all))
             return rows_of_partitions(table, all);
     }
@@ -144,9 +149,11 @@ static void apply_statistics(ColumnEstimate *column, const ColumnStats *stats, c
 
 static double distinct_partition_values(Ctx *cx, const Table *table, uint32_t index)
 {
-    Partitions all = table_partitions(cx->arena, table);
+    Partitions all = listed_partitions(cx, table);
     if (!can_judge_by(table, all))
         return index ? 24 : ASSUMED_PARTITIONS;
+    if (table->partition_columns.count == 1)
+        return all.count;
     Map values = {0};
     VEC_FOREACH (partition, all)
         map_put(cx->arena, &values, (*partition)->values.items[index], *partition);

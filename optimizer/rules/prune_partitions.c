@@ -44,18 +44,19 @@ static bool matches(Matcher *matcher, const Partition *partition)
 
 static Partitions matching_partitions(Ctx *cx, const PlanScan *scan, const Expr *filter)
 {
-    Partitions all = table_partitions(cx->arena, scan->table), kept = {0};
-    if (!filter || !all.count)
-        return all;
+    if (!filter || !table_partition_count(scan->table))
+        return table_partitions(cx->arena, scan->table);
     Matcher matcher = {.table = scan->table, .default_name = default_partition_name(cx)};
     eval_init(&matcher.eval, cx);
     matcher.program =
         row_program_new(cx, &matcher.eval, filter, scan->first_column + scan->table->columns.count);
     matcher.row = NEW_ARRAY(cx, Value, scan->table->partition_columns.count);
-    VEC_FOREACH (partition, all)
-        if (matches(&matcher, *partition))
-            vec_push(cx->arena, &kept, *partition);
-    return kept;
+    OverlayEntries all = overlay_list_unsorted(cx->arena, &scan->table->partitions), kept = {0};
+    VEC_FOREACH (entry, all)
+        if (matches(&matcher, entry->value))
+            vec_push(cx->arena, &kept, *entry);
+    overlay_sort(kept);
+    return partitions_of_entries(cx->arena, kept);
 }
 
 static const Plan *prune(Ctx *cx, const PlanScan *scan, const Expr *predicate)
