@@ -132,8 +132,13 @@ void check_partition_filters(const Optimizer *optimizer)
 
 static WalkAction check_join(void *data, const Plan *plan)
 {
-    if (is_cross_product(data, plan))
-        report_cross_product(data, plan_as_join(plan));
+    const PlanJoin *join = plan_as_join(plan);
+    bool is_scalar =
+        join && join->cause == JOIN_FOR_SCALAR_SUBQUERY &&
+        ctx_has(data, BEHAVIOUR_SCALAR_SUBQUERY_IS_PRODUCT) &&
+        (plan_has_at_most_one_row(plan->inputs[0]) || plan_has_at_most_one_row(plan->inputs[1]));
+    if (is_scalar || is_cross_product(data, plan))
+        report_cross_product(data, join);
     return WALK_CONTINUE;
 }
 

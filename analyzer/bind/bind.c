@@ -48,10 +48,36 @@ bool uses_cbo(const Binder *binder)
     return setting_bool(binder->cx, SETTING_HIVE_CBO_ENABLE);
 }
 
-void note_beyond_cbo(Binder *binder, bool only_for_older_cbo)
+void note_beyond_cbo(Binder *binder, const char *what, bool only_for_older_cbo)
 {
-    binder->statement->bypasses_cbo |=
-        !only_for_older_cbo || !ctx_has(binder->cx, BEHAVIOUR_CBO_PLANS_LATERAL_VIEWS);
+    if (binder->statement->bypasses_cbo ||
+        (only_for_older_cbo && ctx_has(binder->cx, BEHAVIOUR_CBO_PLANS_LATERAL_VIEWS)))
+        return;
+    binder->statement->bypasses_cbo = true;
+    binder->cbo.prevented_by = what;
+}
+
+void note_needs_cbo(Binder *binder, DiagCode code, Span span, const char *what)
+{
+    if (binder->cbo.what)
+        return;
+    binder->cbo.what = what;
+    binder->cbo.span = span;
+    binder->cbo.code = code;
+}
+
+static void check_planner(Binder *binder)
+{
+    if (!binder->cbo.what || !binder->statement->bypasses_cbo)
+        return;
+    Diag *diag = bind_error(binder, binder->cbo.code, binder->cbo.span,
+                            "%s needs Hive's cost-based optimizer", binder->cbo.what);
+    if (binder->cbo.prevented_by)
+        diag_hint(binder->cx, diag,
+                  "Hive %d does not use it for a statement with %s; split the statement in two",
+                  hive_version_number(binder->cx->version), binder->cbo.prevented_by);
+    else
+        diag_hint(binder->cx, diag, "SET hive.cbo.enable=true");
 }
 
 bool bind_accepts(const Ast *node)
@@ -83,6 +109,7 @@ static Statement *bind_root(Binder *binder, const Ast *node)
         bind_delete(binder, AST_TO(AstDelete, node));
     else
         bind_merge(binder, AST_TO(AstMerge, node));
+    check_planner(binder);
     return binder->failed ? NULL : binder->statement;
 }
 

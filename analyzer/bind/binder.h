@@ -35,6 +35,12 @@ typedef struct Binder {
     uint32_t nesting;      /* 0 in the outermost query, 1 in the subqueries and CTEs of its FROM */
     const Exprs *defaults; /* for the next query's block */
     uint32_t set_operation_count;
+    struct {
+        const char *what; /* the first thing that only the cost-based optimizer can plan, or NULL */
+        Span span;
+        DiagCode code;
+        const char *prevented_by; /* the first thing that it cannot plan, or NULL */
+    } cbo;
     bool renames_results;
     bool allows_parameters;
     AstList parameters, arguments;
@@ -87,7 +93,8 @@ typedef struct Block {
     bool in_aggregate;
     const AstWindow *in_window;     /* whose function's arguments are being bound */
     const struct MacroFrame *macro; /* whose body is being bound */
-    const Ast *whole_conjunct;      /* the predicate's conjunct that is being bound */
+    uint32_t where_subqueries;
+    const Ast *whole_conjunct; /* the predicate's conjunct that is being bound */
 } Block;
 
 /* A plan, and names for some of its columns. */
@@ -106,7 +113,9 @@ const Expr *bind_checked(Binder *binder, const Expr *expr, Span span);
 Block block_new(Binder *binder, Block *outer);
 bool uses_cbo(const Binder *binder);
 /* For syntax that makes Hive fall back to its old planner. */
-void note_beyond_cbo(Binder *binder, bool only_for_older_cbo);
+void note_beyond_cbo(Binder *binder, const char *what, bool only_for_older_cbo);
+/* For syntax that the old planner refuses; it is reported once the whole statement is known. */
+void note_needs_cbo(Binder *binder, DiagCode code, Span span, const char *what);
 
 /* expression.c, names.c, literal.c, call.c, macro.c, subquery.c */
 const Expr *bind_expr(Block *block, const Ast *node);
@@ -141,6 +150,8 @@ const Expr *add_aggregate_call(Block *block, const Expr *call, bool distinct);
 const Expr *bind_grouping_function(Block *block, const AstCall *call);
 bool block_aggregates(const Block *block);
 /* Rewrites an expression over the input into one over the keys and aggregates. */
+/* spelling.c: reports a use of a key that Hive would not know for it. */
+void check_spelling(Block *block, const Expr *use, const Expr *key);
 const Expr *after_grouping(Block *block, const Expr *expr);
 const Plan *build_aggregate(Block *block, const Plan *input);
 
@@ -165,6 +176,8 @@ Name generated_column_name(Ctx *cx, uint32_t position);
 /* order.c */
 SortKey bind_sort_key(Block *block, const AstOrderItem *item);
 /* Binds ORDER BY and its kin. `node` has no keys and no distribution if the query has none. */
+/* Whether ORDER BY may use aggregates, and columns that are not selected. */
+bool order_by_reads_input(const Block *block);
 PlanSort bind_ordering(Block *block, const AstQuery *query);
 const Plan *build_ordering(Binder *binder, const AstQuery *query, PlanSort sort, const Plan *input);
 

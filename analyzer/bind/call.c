@@ -135,6 +135,10 @@ const Expr *bind_plain_call(Block *block, const AstCall *call, const Function *f
     Ctx *cx = block->cx;
     CallSyntax syntax = {.distinct = call->distinct, .star = call->star, .windowed = windowed};
     Exprs args = bind_arguments(block, call->args);
+    if (call->distinct &&
+        (call->star || (call->args.count && call->args.items[0]->kind == AST_STAR)))
+        bind_error(block->binder, DIAG_INVALID_QUERY, call->span,
+                   "DISTINCT needs columns here, not `*`");
     if (call->star &&
         (!function || function->kind == FUNCTION_SCALAR || function->kind == FUNCTION_TABLE)) {
         add_star(block, NULL, call->span, &args);
@@ -160,8 +164,7 @@ static bool may_aggregate(const Block *block)
         return false;
     return block->clause == CLAUSE_SELECT || block->clause == CLAUSE_HAVING ||
            block->clause == CLAUSE_QUALIFY ||
-           (block->clause == CLAUSE_ORDER_BY && block->select &&
-            ctx_has(block->cx, BEHAVIOUR_ORDER_BY_READS_INPUT));
+           (block->clause == CLAUSE_ORDER_BY && block->select && order_by_reads_input(block));
 }
 
 static const Expr *bind_aggregate(Block *block, const AstCall *call, const Function *function)

@@ -72,7 +72,8 @@ static const Expr *bind_lateral_values(Block *block, const AstValues *values)
 const Plan *bind_lateral_view(Block *block, const AstLateralView *view, const Plan *input)
 {
     block->clause = CLAUSE_OTHER;
-    note_beyond_cbo(block->binder, !view->outer);
+    note_beyond_cbo(block->binder, view->outer ? "LATERAL VIEW OUTER" : "LATERAL VIEW",
+                    !view->outer);
     const Expr *call = view->call ? bind_lateral_call(block, view->call)
                                   : bind_lateral_values(block, view->values);
     Rows rows = generate(block, call, view->columns, view->outer, input);
@@ -130,6 +131,10 @@ Rows bind_selected_function(Block *block, const AstQuery *query, const Plan *inp
     if (block->select->from && block->select->from->kind == AST_LATERAL_VIEW && !uses_cbo(binder))
         bind_error(binder, DIAG_UDTF_WITH_LATERAL_VIEW, call->span,
                    "a table function in the select list cannot come with LATERAL VIEW");
+    if (block->select->distinct)
+        bind_error(binder, DIAG_INVALID_QUERY, call->span,
+                   "a table function cannot follow SELECT DISTINCT; use LATERAL VIEW")
+            ->hive_code = 10081;
     if (call->distinct)
         bind_error(binder, DIAG_INVALID_QUERY, call->span,
                    "`%s` is not an aggregate, so it does not take DISTINCT", call->name.text);
@@ -153,7 +158,7 @@ Rows bind_transform(Block *block, const AstTransform *transform, Exprs args, con
     PlanTransform node = {PLAN_BASE(TRANSFORM, transform->span), .script = transform->script->text,
                           .syntax = transform, .args = args};
     Rows rows = {0};
-    note_beyond_cbo(block->binder, false);
+    note_beyond_cbo(block->binder, "TRANSFORM", false);
     AST_FOREACH (AstColumn, column, transform->columns) {
         const Type *type = column->type ? type_from_ast(cx, column->type) : T_STRING;
         block->binder->failed |= !type;

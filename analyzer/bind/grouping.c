@@ -232,6 +232,8 @@ static const Expr *regroup(void *data, const Expr *expr)
     if (!colset_overlaps(expr->columns, block->grouping.input))
         return expr;
     int32_t index = expr_set_find(cx, &block->grouping.keys, expr);
+    if (index >= 0 && !regrouping->is_probing)
+        check_spelling(block, expr, block->grouping.keys.list.items[index]);
     if (index >= 0)
         return expr_column(cx, block->grouping.node.keys.items[index].id, expr->span);
     if (expr->kind == EXPR_COLUMN || expr->kind == EXPR_UNLISTED) {

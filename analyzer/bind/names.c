@@ -124,11 +124,7 @@ static void explain_missing_name(Block *block, Diag *diag, Name name)
     VEC_FOREACH (item, block->items)
         if (block->clause >= CLAUSE_HAVING && !name_equal(item->output.name, name))
             suggestion_consider(&suggestion, name_str(item->output.name));
-    if (block->clause == CLAUSE_SORT_BY && find_in_scope(cx, &block->scope, name).first)
-        diag_hint(cx, diag,
-                  "SORT BY, DISTRIBUTE BY and CLUSTER BY see only the select list; add `%s` to it",
-                  name.text);
-    else if (is_select_alias(block, name) && block->clause == CLAUSE_HAVING)
+    if (is_select_alias(block, name) && block->clause == CLAUSE_HAVING)
         diag_hint(cx, diag,
                   "HAVING sees an alias only of a bare aggregate or a key; repeat the expression");
     else if (is_select_alias(block, name))
@@ -186,7 +182,7 @@ static const Expr *resolve(Block *block, Name name, Span span, bool is_qualifier
         found = find_unlisted(block, &block->scope, name, span);
         return found ? found : expr_variable(block->cx, T_UNKNOWN, name_str(name), span);
     }
-    if (block->clause != CLAUSE_SORT_BY && !block->macro)
+    if (!block->macro)
         found = find_listed(block, &block->scope, name, span);
     if (!found)
         found = find_grouping_id(block, name, span);

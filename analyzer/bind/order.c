@@ -80,6 +80,59 @@ static Selected selected_by(Block *block)
     return selected;
 }
 
+static bool is_selected(const Block *block, Name qualifier, Name name)
+{
+    VEC_FOREACH (item, block->items) {
+        const OutputColumn *output = &item->output;
+        if (column_is_rest(block->cx, output->id) || name_has_placeholder(output->name))
+            return true;
+        if (name_equal(output->name, name) &&
+            (!qualifier.text || (!item->has_alias && name_equal(output->qualifier, qualifier))))
+            return true;
+    }
+    return false;
+}
+
+/* The old planner also lets the keys of a grouping through, under the names that they had. */
+static bool is_selected_key(Block *block, const Ast *node)
+{
+    if (!block->binder->statement->bypasses_cbo &&
+        ctx_has(block->cx, BEHAVIOUR_SORT_BY_LIKE_ORDER_BY))
+        return false;
+    const Expr *column = bind_expr(block, node);
+    if (expr_set_find(block->cx, &block->grouping.keys, column) >= 0)
+        return true;
+    VEC_FOREACH (item, block->items)
+        if (block->select->distinct && expr_equal(block->cx, item->value, column))
+            return true;
+    return false;
+}
+
+/* Stops at a column that is not written as the select list names it. */
+static WalkAction check_name(void *data, const Ast *node)
+{
+    Block *block = data;
+    const AstDot *dot = AST_AS(AstDot, node);
+    const AstIdentifier *first = AST_AS(AstIdentifier, dot ? dot->value : node);
+    if (!first)
+        return WALK_CONTINUE;
+    bool is_qualified = dot && scope_find_relation(&block->scope, first->name);
+    Name name = is_qualified ? dot->field->name : first->name;
+    const Ast *column = is_qualified ? node : &first->base;
+    if (is_selected(block, is_qualified ? first->name : (Name){0}, name) ||
+        name_has_placeholder(name) || name_has_placeholder(first->name) ||
+        name_is(name, "grouping__id") || is_selected_key(block, column))
+        return WALK_SKIP_CHILDREN;
+    Diag *diag = bind_error(block->binder, DIAG_UNRESOLVED_NAME, column->span,
+                            "the select list has nothing called `%.*s`",
+                            STR_ARG(span_text(&block->cx->sources, column->span)));
+    diag_hint(block->cx, diag,
+              "%s only the names that it gives; use one of them, or add the column to it",
+              block->clause == CLAUSE_SORT_BY ? "SORT BY, DISTRIBUTE BY and CLUSTER BY see"
+                                              : "here ORDER BY sees");
+    return WALK_STOP;
+}
+
 static const Expr *bind_key(Selected *selected, Clause clause, const Ast *node, bool takes_position)
 {
     Block *block = selected->block;
@@ -87,10 +140,21 @@ static const Expr *bind_key(Selected *selected, Clause clause, const Ast *node, 
     const Expr *key = takes_position ? bind_position(block, node) : NULL;
     if (key)
         return key;
-    selected->only_outputs = clause == CLAUSE_SORT_BY || !block->select ||
-                             block->select->distinct || block->select->transform ||
-                             !uses_cbo(block->binder);
-    return from_select_list(selected, after_grouping(block, bind_expr(block, node)));
+    bool by_names = clause == CLAUSE_SORT_BY || !order_by_reads_input(block);
+    selected->only_outputs =
+        by_names || !block->select || block->select->distinct || block->select->transform;
+    uint32_t reported = block->cx->diags.count;
+    key = bind_expr(block, node);
+    if (by_names && block->select && block->cx->diags.count == reported &&
+        !ast_walk(block->cx, node, check_name, block))
+        return bind_failure(block->binder, node->span);
+    return from_select_list(selected, after_grouping(block, key));
+}
+
+bool order_by_reads_input(const Block *block)
+{
+    return ctx_has(block->cx, BEHAVIOUR_ORDER_BY_READS_INPUT) &&
+           !block->binder->statement->bypasses_cbo;
 }
 
 static void check_clauses(Binder *binder, const AstQuery *query)
@@ -122,7 +186,7 @@ PlanSort bind_ordering(Block *block, const AstQuery *query)
         return sort;
     check_clauses(block->binder, query);
     if (!sort.global)
-        note_beyond_cbo(block->binder, true);
+        note_beyond_cbo(block->binder, "SORT BY, DISTRIBUTE BY or CLUSTER BY", true);
     Selected selected = selected_by(block);
     AST_FOREACH (Ast, node, query->distribute_by)
         vec_push(cx->arena, &sort.distribute_by, bind_key(&selected, CLAUSE_SORT_BY, node, false));

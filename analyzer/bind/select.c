@@ -46,8 +46,7 @@ static const Expr *bind_qualify(Block *block)
     const Ast *node = block->select->qualify;
     if (!node)
         return NULL;
-    if (block->binder->statement->bypasses_cbo)
-        bind_error(block->binder, DIAG_NEEDS_CBO, node->span, "QUALIFY needs hive.cbo.enable=true");
+    note_needs_cbo(block->binder, DIAG_NEEDS_CBO, node->span, "QUALIFY");
     return after_grouping(block, bind_predicate(block, CLAUSE_QUALIFY, node));
 }
 

@@ -94,9 +94,9 @@ static bool widths_agree(Binder *binder, const AstSetOperation *operation, Input
 Rows bind_set_operation(Binder *binder, const AstSetOperation *operation)
 {
     Ctx *cx = binder->cx;
-    if (operation->op != SET_UNION && !uses_cbo(binder))
-        bind_error(binder, DIAG_NEEDS_CBO, operation->span, "%s needs hive.cbo.enable=true",
-                   AST_ENUM_TEXT(AstSetOperator, operation->op));
+    if (operation->op != SET_UNION)
+        note_needs_cbo(binder, DIAG_NEEDS_CBO, operation->span,
+                       AST_ENUM_TEXT(AstSetOperator, operation->op));
     Inputs inputs = {0};
     AST_FOREACH (Ast, input, operation->inputs)
         vec_push(cx->arena, &inputs, bind_query_body(binder, input));

@@ -1,31 +1,47 @@
 /* Subqueries in expressions, and where Hive allows them. */
 #include "analyzer/bind/binder.h"
 
-static const char *placement_problem(const Block *block, const Ast *node)
+static const char *placement_problem(const Block *block)
 {
     if (block->in_aggregate || block->in_window)
         return "inside an aggregate or a window function";
     if (block->clause == CLAUSE_SELECT && block->select && block->select->distinct)
         return "in a SELECT DISTINCT list";
-    if (block->clause == CLAUSE_SELECT && !uses_cbo(block->binder))
-        return "in a select list while hive.cbo.enable is false";
     if (block->clause != CLAUSE_WHERE && block->clause != CLAUSE_HAVING &&
         block->clause != CLAUSE_SELECT && block->clause != CLAUSE_QUALIFY)
         return "here: only WHERE, HAVING and a select list can have one";
-    bool is_nested = block->clause != CLAUSE_SELECT && block->whole_conjunct != node;
-    if (is_nested && !uses_cbo(block->binder))
-        return "inside a larger condition while hive.cbo.enable is false";
-    if (is_nested && node->kind != AST_SCALAR_SUBQUERY &&
-        !ctx_has(block->cx, BEHAVIOUR_NESTED_SUBQUERY_PREDICATES))
-        return "under OR or inside a larger condition in this version of Hive";
     return NULL;
+}
+
+static bool has_bare_operand(const Block *block, const Ast *node)
+{
+    const AstInSubquery *in = AST_AS(AstInSubquery, node);
+    return in && in->value->kind == AST_IDENTIFIER && block->clause == CLAUSE_WHERE &&
+           block->scope.relations.count > 1;
+}
+
+/* The old planner takes one IN or EXISTS in a WHERE clause, as a whole conjunct. */
+static void note_form(Block *block, const Ast *node)
+{
+    const char *what =
+        block->clause == CLAUSE_SELECT      ? "a subquery in a select list"
+        : node->kind == AST_SCALAR_SUBQUERY ? "a subquery as a value"
+        : block->whole_conjunct != node     ? "a subquery inside a larger condition"
+        : has_bare_operand(block, node)
+            ? "IN (subquery) on a column without its table's name, among several tables,"
+        : block->clause == CLAUSE_WHERE && block->where_subqueries++ ? "a second subquery in WHERE"
+                                                                     : NULL;
+    if (what)
+        note_needs_cbo(block->binder, DIAG_SUBQUERY_MISPLACED, node->span, what);
 }
 
 static bool is_misplaced(Block *block, const Ast *node)
 {
-    const char *problem = placement_problem(block, node);
-    if (!problem)
+    const char *problem = placement_problem(block);
+    if (!problem) {
+        note_form(block, node);
         return false;
+    }
     Diag *diag = bind_error(block->binder, DIAG_SUBQUERY_MISPLACED, node->span,
                             "a subquery cannot stand %s", problem);
     diag_hint(block->cx, diag, "join with it in FROM instead");

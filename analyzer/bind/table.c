@@ -135,7 +135,7 @@ const Plan *bind_table(Block *block, const AstTable *node)
     const Plan *plan = scan_table(block, table, alias, node->span);
     if (!node->sample)
         return plan;
-    note_beyond_cbo(binder, false);
+    note_beyond_cbo(binder, "TABLESAMPLE", false);
     return (node->sample->type == SAMPLE_BUCKET ? sample_bucket : sample_part)(block, node->sample,
                                                                                plan_as_scan(plan));
 }

@@ -31,7 +31,7 @@ const Plan *bind_table_function(Block *block, const AstTableFunction *function)
     Ctx *cx = block->cx;
     Name name = function->name->name;
     Block inner = block_new(block->binder, NULL);
-    note_beyond_cbo(block->binder, false);
+    note_beyond_cbo(block->binder, "this kind of FROM clause", false);
     const Plan *plan = partition_input(&inner, function, bind_from(&inner, function->input));
     OutputColumns columns = scope_list(cx, &inner.scope, function->span);
     Name alias = function->alias ? function->alias->name : (Name){0};
@@ -82,7 +82,7 @@ const Plan *bind_unique_join(Block *block, const AstUniqueJoin *join)
 {
     Ctx *cx = block->cx;
     UniqueInput joined = {0};
-    note_beyond_cbo(block->binder, false);
+    note_beyond_cbo(block->binder, "this kind of FROM clause", false);
     Exprs all_present = {0}, reasons = {0};
     AST_FOREACH (AstUniqueJoinInput, node, join->inputs) {
         UniqueInput input = bind_unique_input(block, node);

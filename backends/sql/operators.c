@@ -216,9 +216,18 @@ static void add_lateral_view(Emitter *emitter, SqlBlock *block, const PlanGenera
 {
     if (!block->is_one_table || !colset_is_empty(block->computed))
         block_nest(emitter, block);
+    /* INTERSECT ALL and EXCEPT ALL only want a row repeated, which Hive's own way refuses in a
+     * query. */
+    const Expr *const *args = generate->call->args;
+    bool only_repeats = expr_is_call(generate->call, FN_REPLICATE_ROWS) &&
+                        !column_info(emitter->cx, generate->columns.items[0])->name.text;
+    Str call = only_repeats ? str_format(emitter->cx->arena,
+                                         "posexplode(split(space(CAST(%.*s AS int) - 1), ' '))",
+                                         STR_ARG(expr_sql(emitter, args[0])))
+                            : expr_sql(emitter, generate->call);
     Str alias = unique_name(emitter, &emitter->taken_aliases, STR("made"));
     buf_format(&block->from, "\n  LATERAL VIEW %s%.*s %.*s AS", generate->outer ? "OUTER " : "",
-               STR_ARG(expr_sql(emitter, generate->call)), STR_ARG(alias));
+               STR_ARG(call), STR_ARG(alias));
     VEC_FOREACH (id, generate->columns) {
         Str name = column_name(emitter, *id);
         buf_format(&block->from, "%s %.*s", id == generate->columns.items ? "" : ",",
