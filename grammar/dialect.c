@@ -8,7 +8,7 @@
 /* A dialect shows early, and a dump of rows can be huge. */
 enum { EXAMINED_BYTES = 256 << 10, STATEMENT_START_BYTES = 16 << 10 };
 
-typedef enum { SIGN_HIVE, SIGN_KIN, SIGN_OTHER, SIGN_PATH } SignKind;
+typedef enum { SIGN_HIVE, SIGN_KIN, SIGN_OTHER, SIGN_PATH, SIGN_KIN_PATH } SignKind;
 
 static const struct Sign {
     SignKind kind;
@@ -18,6 +18,7 @@ static const struct Sign {
 #define KIN(dialect, tokens) {SIGN_KIN, dialect, " " tokens " "},
 #define OTHER(dialect, tokens) {SIGN_OTHER, dialect, " " tokens " "},
 #define PATH(dialect, word) {SIGN_PATH, dialect, " " word " "},
+#define KIN_PATH(dialect, word) {SIGN_KIN_PATH, dialect, " " word " "},
 #include "grammar/dialects.def"
 };
 
@@ -69,19 +70,26 @@ static const char *find_sign(Str tokens, SignKind kind)
     return NULL;
 }
 
-const char *dialect_of(Arena *scratch, Str text, const char *path)
+/* Empty if the path also names Hive. */
+static Str words_of_path(Arena *arena, const char *path)
 {
-    Str tokens = tokens_of(scratch, text, EXAMINED_BYTES);
-    const char *dialect = find_sign(tokens, SIGN_KIN);
-    if (dialect || find_sign(tokens, SIGN_HIVE))
-        return dialect;
-    Buf words = buf_new(scratch);
+    Buf words = buf_new(arena);
     buf_char(&words, ' ');
     for (const char *c = path ? path : ""; *c; c++)
         buf_char(&words, (char)(isalpha((unsigned char)*c) ? ascii_lower(*c) : ' '));
     buf_char(&words, ' ');
-    if (!strstr(buf_view(&words).data, " hive "))
-        dialect = find_sign(buf_view(&words), SIGN_PATH);
+    return strstr(buf_view(&words).data, " hive ") ? STR("") : buf_view(&words);
+}
+
+const char *dialect_of(Arena *scratch, Str text, const char *path)
+{
+    Str tokens = tokens_of(scratch, text, EXAMINED_BYTES), words = words_of_path(scratch, path);
+    const char *dialect = find_sign(tokens, SIGN_KIN);
+    if (!dialect)
+        dialect = find_sign(words, SIGN_KIN_PATH);
+    if (dialect || find_sign(tokens, SIGN_HIVE))
+        return dialect;
+    dialect = find_sign(words, SIGN_PATH);
     return dialect ? dialect : find_sign(tokens, SIGN_OTHER);
 }
 

@@ -1,8 +1,8 @@
 /* Splits a script at its semicolons.
  *
  * Hive's clients gather lines until one ends in a semicolon, and then split what they have outside
- * quotes. So a semicolon at the end of a line ends a statement even inside a string, and a quote that
- * is never closed spoils one statement only. */
+ * quotes. So a semicolon at the end of a line ends a statement even inside a string, and a quote
+ * that is never closed spoils one statement only. */
 #include "grammar/script.h"
 
 #include "grammar/command.h"
@@ -70,13 +70,24 @@ static size_t end_of_quoted(Str text, size_t at)
     return text.length;
 }
 
+/* Beeline's comment: a line that starts with #. */
+static bool starts_hash_comment(Str text, size_t at)
+{
+    if (text.data[at] != '#')
+        return false;
+    while (at && (text.data[at - 1] == ' ' || text.data[at - 1] == '\t'))
+        at--;
+    return !at || is_blank(text.data[at - 1]) ||
+           str_ends_with(str_slice(text, 0, at), STR(BYTE_ORDER_MARK));
+}
+
 static size_t skip_to_statement(Str text, size_t at)
 {
     while (at < text.length) {
         size_t after;
         if (is_blank(text.data[at]) || text.data[at] == ';')
             at++;
-        else if (has_at(text, at, '-', '-'))
+        else if (has_at(text, at, '-', '-') || starts_hash_comment(text, at))
             at = end_of_line(text, at);
         else if (has_at(text, at, '/', '*') && (after = end_of_block_comment(text, at)))
             at = after;
@@ -135,7 +146,8 @@ bool script_next(ScriptReader *reader, Span *statement)
         return false;
     size_t end = text.data[start] == '!'
                      ? end_of_shell_command(text, start)
-                     : end_of_statement(text, start, starts_with_command(str_slice(text, start, text.length)));
+                     : end_of_statement(text, start,
+                                        starts_with_command(str_slice(text, start, text.length)));
     reader->at = end;
     while (is_blank(text.data[end - 1]))
         end--;

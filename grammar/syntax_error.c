@@ -203,7 +203,8 @@ static bool report_reserved(Inquiry *q, const Token *token)
         !mends_token(q, token, quoted(q, token)))
         return false;
     report(q, token, str_format(q->cx->arena, "%s is a reserved word", quoted(q, token)).data,
-           "to use it as a name, put it in backticks");
+           "to use it as a name, put it in backticks")
+        ->code = DIAG_RESERVED_WORD;
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* The variables that schedulers and scripts fill in by search and replace: ###X###, {x}, $x, %(x)s,
- * #{x} and $[x]. */
+ * #{x}, $[x], @x@, #x# and :x. */
 #include "grammar/template.h"
 
 #include <ctype.h>
@@ -55,13 +55,39 @@ static bool match_hive_variable(Str text, size_t at, Variable *variable)
     return is_call;
 }
 
+/* A bound parameter stands where an operand does; the colon of a struct's field follows a name. */
+static bool match_parameter(Str text, size_t at, Variable *variable)
+{
+    size_t before = at;
+    while (before && isspace((unsigned char)text.data[before - 1]))
+        before--;
+    size_t word = before;
+    while (word && at - word < LONGEST_VARIABLE && is_word_character(text.data[word - 1]))
+        word--;
+    static const char WORDS[][8] = {"and", "between", "like", "limit", "in"};
+    bool is_operand = before && text.data[before - 1] && strchr("=<>(,+", text.data[before - 1]);
+    for (size_t i = 0; i < COUNT_OF(WORDS); i++)
+        is_operand |= str_equal_nocase(str_slice(text, word, before), str_from(WORDS[i]));
+    Str name = word_at(text, at + 1);
+    *variable = (Variable){name, at + 1 + name.length, false};
+    return is_operand && isalpha((unsigned char)char_at(name, 0));
+}
+
 static bool match_variable(Str text, size_t at, Variable *variable)
 {
     switch (text.data[at]) {
+    case ':':
+        return match_parameter(text, at, variable);
+    case '@':
     case '#':
-        return (enclosed(text, at, "###", "###", ".-:", variable) ||
-                enclosed(text, at, "#{", "}", ".-", variable)) &&
-               variable->name.length && is_word_character(variable->name.data[0]);
+        if (enclosed(text, at, "###", "###", ".-:", variable) ||
+            enclosed(text, at, "#{", "}", ".-", variable))
+            return is_word_character(char_at(variable->name, 0));
+        if (!(enclosed(text, at, "@", "@", ".", variable) ||
+              enclosed(text, at, "#", "#", ".", variable)) ||
+            !isalpha((unsigned char)char_at(variable->name, 0)))
+            return false;
+        break;
     case '%':
         return enclosed(text, at, "%(", ")s", ".", variable) ||
                enclosed(text, at, "%(", ")d", ".", variable);
@@ -91,6 +117,9 @@ static bool counts_in_string(Str text, size_t at, const Variable *variable,
 {
     if (variable->is_distinctive)
         return true;
+    /* These are common in plain text. */
+    if (text.data[at] == ':' || (strchr("@#", text.data[at]) && !strchr("'\"", text.data[at - 1])))
+        return false;
     if (options->lookup && options->lookup(options->lookup_data, variable->name).data)
         return true;
     bool is_class = at >= 2 && text.data[at - 2] == '\\';
@@ -104,8 +133,9 @@ static bool counts_in_string(Str text, size_t at, const Variable *variable,
 static SourceId read_plain_variables(Ctx *cx, SourceId source, const TemplateOptions *options)
 {
     static const bool IS_SPECIAL[256] = {
-        ['\''] = true, ['"'] = true, ['`'] = true, ['\\'] = true, ['-'] = true, ['/'] = true,
-        ['$'] = true,  ['{'] = true, ['#'] = true, ['%'] = true,  [';'] = true};
+        ['\''] = true, ['"'] = true, ['`'] = true, ['\\'] = true, ['-'] = true,
+        ['/'] = true,  ['$'] = true, ['{'] = true, ['#'] = true,  ['%'] = true,
+        [';'] = true,  ['@'] = true, [':'] = true};
     Derived out = derived_new(&cx->sources, cx->script_arena, source);
     Str text = out.origin_text;
     size_t done = 0;

@@ -54,7 +54,7 @@ static OutputColumn output_of(const Ctx *cx, ColumnId id, Span span)
     return (OutputColumn){.id = id, .name = column_info(cx, id)->name, .span = span, .named = true};
 }
 
-static void add_delete(Target *target, const Plan *rows)
+static void add_delete(Target *target, const Plan *rows, bool is_reinserted)
 {
     Ctx *cx = target->block.cx;
     Sink sink = {.kind = SINK_DELETE,
@@ -62,6 +62,7 @@ static void add_delete(Target *target, const Plan *rows)
                  .plan = rows,
                  .table = target->table,
                  .is_fitted = true,
+                 .is_reinserted = is_reinserted,
                  .dynamic_count = target->table->partition_columns.count};
     vec_push(cx->arena, &sink.columns,
              output_of(cx, scan_virtual_column(target->scan, VIRTUAL_ROW_ID), target->span));
@@ -151,7 +152,7 @@ void bind_delete(Binder *binder, const AstDelete *delete)
 {
     Target target;
     open_target(binder, &target, delete->table, NULL, true);
-    add_delete(&target, rows_where(&target, delete->where));
+    add_delete(&target, rows_where(&target, delete->where), false);
 }
 
 void bind_update(Binder *binder, const AstUpdate *update)
@@ -159,7 +160,7 @@ void bind_update(Binder *binder, const AstUpdate *update)
     Target target;
     open_target(binder, &target, update->table, NULL, true);
     SharedPlan *source = share_source(binder, rows_where(&target, update->where));
-    add_delete(&target, read_source(binder, source));
+    add_delete(&target, read_source(binder, source), true);
     add_insert(&target, read_source(binder, source), updated_row(&target, update->assignments));
 }
 
@@ -268,7 +269,8 @@ void bind_merge(Binder *binder, const AstMerge *merge)
     AST_FOREACH (AstMergeClause, clause, merge->clauses) {
         const Expr *predicate = clause_predicate(&target, clause, matched, &not_taken);
         if (clause->action != MERGE_INSERT)
-            add_delete(&target, plan_filter(cx, read_source(binder, joined), predicate));
+            add_delete(&target, plan_filter(cx, read_source(binder, joined), predicate),
+                       clause->action == MERGE_UPDATE);
         if (clause->action != MERGE_DELETE)
             add_insert(&target, plan_filter(cx, read_source(binder, joined), predicate),
                        clause->action == MERGE_UPDATE ? updated_row(&target, clause->assignments)

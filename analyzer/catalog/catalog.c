@@ -20,10 +20,23 @@ void catalog_attach(Ctx *cx, const Catalog *base)
     *catalog = *base;
     catalog->databases = overlay_on(&base->databases);
     catalog->tables = overlay_on(&base->tables);
+    catalog->dropped_tables = overlay_on(&base->dropped_tables);
+    catalog->witnessed = (__typeof__(catalog->witnessed)){0};
     catalog->temporary_tables = overlay_on(&base->temporary_tables);
     catalog->materialized_views = overlay_on(&base->materialized_views);
     for (int kind = 0; kind < CATALOG_KIND_COUNT; kind++)
         catalog->objects[kind] = overlay_on(&base->objects[kind]);
+}
+
+void catalog_lose_track(Ctx *cx)
+{
+    Catalog *catalog = cx->catalog;
+    if (!catalog->open_world)
+        return;
+    VEC_FOREACH (presumed, catalog->witnessed)
+        **presumed = true;
+    catalog->witnessed.count = 0;
+    catalog->dropped_tables = (Overlay){0};
 }
 
 Name table_full_name(Arena *arena, Name database, Name name)
@@ -103,7 +116,7 @@ const Table *catalog_find_table(Ctx *cx, Name database, Name name)
 static bool was_dropped(Ctx *cx, TableName name)
 {
     Name full_name = table_full_name(cx->arena, database_or_current(cx, name.database), name.name);
-    return overlay_find(&cx->catalog->tables, name_str(full_name), full_name.hash) != NULL;
+    return overlay_get(&cx->catalog->dropped_tables, name_str(full_name)) != NULL;
 }
 
 const Table *catalog_lookup_table(Ctx *cx, TableName name)

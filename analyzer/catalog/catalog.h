@@ -67,11 +67,20 @@ typedef struct Catalog {
     Overlay temporary_tables;   /* likewise; they hide the others */
     Overlay materialized_views; /* those among the tables */
     Overlay objects[CATALOG_KIND_COUNT];
+
+    /* Since catalog_lose_track: the names of the tables that were dropped, and the `presumed` of
+     * all that was defined. */
+    Overlay dropped_tables;
+    VEC(bool *) witnessed;
 } Catalog;
 
 /* Gives the context its catalog, over `base` (NULL: an empty `default` database). From then on the
  * base must not change, and must outlive the context. */
 void catalog_attach(Ctx *cx, const Catalog *base);
+
+/* Something unseen may have changed the metastore. In an open world, what the session defined
+ * becomes `presumed`, and what it dropped may be back. */
+void catalog_lose_track(Ctx *cx);
 
 /* A name as a statement wrote it. */
 typedef struct TableName {

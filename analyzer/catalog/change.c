@@ -70,6 +70,8 @@ static void put_table(Ctx *cx, const Table *like, const Table *table)
     Str key = name_str(like->full_name);
     overlay_put(cx->script_arena, like->temporary ? &catalog->temporary_tables : &catalog->tables,
                 key, table);
+    if (!table && !like->temporary)
+        overlay_put(cx->script_arena, &catalog->dropped_tables, key, catalog);
     bool is_materialized = table && table->kind == TABLE_MATERIALIZED_VIEW;
     if (is_materialized || (!like->temporary && overlay_get(&catalog->materialized_views, key)))
         overlay_put(cx->script_arena, &catalog->materialized_views, key,
@@ -103,6 +105,13 @@ static Table *writable_table(Ctx *cx, const Table *table)
     return copy;
 }
 
+static void witness(Ctx *cx, bool *presumed)
+{
+    *presumed |= cx->catalog->presumes;
+    if (!*presumed && cx->catalog->open_world)
+        vec_push(cx->script_arena, &cx->catalog->witnessed, presumed);
+}
+
 static void apply_table(Ctx *cx, Keeper *keeper, const Table *before, const Table *after)
 {
     const Table *current = before ? current_table(cx, before) : NULL;
@@ -116,7 +125,7 @@ static void apply_table(Ctx *cx, Keeper *keeper, const Table *before, const Tabl
         kept->column_stats = inherit(cx, current->writer, &current->column_stats);
     }
     kept->writer = cx->catalog;
-    kept->presumed |= cx->catalog->presumes;
+    witness(cx, &kept->presumed);
     kept->partitions_open |= cx->catalog->open_world;
     put_table(cx, kept, kept);
 }
@@ -171,7 +180,7 @@ static void apply_database(Ctx *cx, Keeper *keeper, const Database *before, cons
 {
     Database *kept = after ? keep_database(keeper, after) : NULL;
     if (kept)
-        kept->presumed |= cx->catalog->presumes;
+        witness(cx, &kept->presumed);
     Name name = after ? after->name : before->name;
     overlay_put(cx->script_arena, &cx->catalog->databases, name_str(name), kept);
 }
@@ -184,7 +193,7 @@ static void apply_object(Ctx *cx, Keeper *keeper, const CatalogObject *before,
         overlay_put(cx->script_arena, &cx->catalog->objects[before->kind], before->name, NULL);
     if (!kept)
         return;
-    kept->presumed |= cx->catalog->presumes;
+    witness(cx, &kept->presumed);
     overlay_put(cx->script_arena, &cx->catalog->objects[kept->kind], kept->name, kept);
 }
 

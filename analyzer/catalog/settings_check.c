@@ -36,7 +36,8 @@ static bool report_other_version(Ctx *cx, Str name, Span span, HiveVersions vers
     Diag *diag = diag_report(cx, DIAG_SETTING_OF_OTHER_VERSION, span,
                              "Hive %d has no setting `%.*s`", current, STR_ARG(name));
     if (!versions) {
-        diag_hint(cx, diag, "it was removed before Hive 2.3; delete the statement");
+        diag_hint(cx, diag,
+                  "only releases before 2.3 or a vendor's build have it; delete the statement");
         return false;
     }
     int oldest = hive_version_number(versions);

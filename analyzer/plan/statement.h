@@ -27,6 +27,7 @@ typedef struct Sink {
     StrVec static_partition; /* the values of the first partition columns; may hold placeholders */
     uint32_t dynamic_count;  /* how many partition columns follow those */
     bool overwrite, if_not_exists;
+    bool is_reinserted; /* it deletes the old versions of updated rows */
     bool is_fitted; /* false if the table or the query is open, so that columns cannot be paired */
     const AstDestination *destination; /* NULL for UPDATE, DELETE, MERGE and CREATE ... AS */
 } Sink;

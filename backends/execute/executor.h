@@ -32,9 +32,9 @@ typedef struct Executor {
     bool analyzes;                          /* every statement runs as under EXPLAIN ANALYZE */
     const volatile sig_atomic_t *cancelled; /* may be NULL */
 
-    Warehouse warehouse; /* opened and closed by the owner */
-    uint64_t join_rows;  /* of the last statement */
-    uint64_t changed_rows; /* likewise: those written and those deleted */
+    Warehouse warehouse;   /* opened and closed by the owner */
+    uint64_t join_rows;    /* of the last statement */
+    uint64_t changed_rows; /* likewise: those inserted, updated or deleted */
 } Executor;
 
 /* What SHOW CREATE TABLE prints. */

@@ -13,6 +13,7 @@ typedef struct Outlet {
     ResultColumns result;
     TableWriter *writer;
     RowDeleter *deleter;
+    bool counts_deletions;
 } Outlet;
 
 typedef struct Flow {
@@ -44,7 +45,7 @@ static bool take_rows(void *data, uint32_t sink, uint32_t reducer, const Batch *
 {
     Flow *flow = data;
     const Outlet *outlet = &flow->outlets[sink];
-    if (outlet->writer || outlet->deleter)
+    if (outlet->writer || outlet->counts_deletions)
         flow->work->executor->changed_rows += batch->rows;
     if (outlet->writer)
         return table_writer_add(outlet->writer, reducer, batch);
@@ -94,6 +95,7 @@ static bool open_outlet(Flow *flow, const Sink *sink, Outlet *outlet)
             open_result(flow, sink, outlet);
         return true;
     case SINK_DELETE:
+        outlet->counts_deletions = !sink->is_reinserted;
         outlet->deleter = row_deleter_open(&work->ledger, sink->table, sink->span);
         return true;
     case SINK_CHECK:

@@ -1,6 +1,8 @@
 /* A variable with no value is compiled as one constant or one name, and a template's loop as one
  * round. Where the real text could well be a list or a condition, what the compiler finds is not
- * certain. */
+ * certain. Nor is it where the script seems to be meant for another table or an older Hive. */
+#include <strings.h>
+
 #include "backends/lint/parts.h"
 
 static bool is_variable(const Ast *node)
@@ -80,7 +82,72 @@ static bool has_tag(Str text, const char *word)
     return false;
 }
 
-Doubts doubts_about(Ctx *cx, const Outcome *outcome, const Location *place)
+/* Columns that are missing, and like none that is there. */
+static bool lacks_several_columns(const Ctx *cx)
+{
+    Str first = {0};
+    VEC_FOREACH (item, cx->diags) {
+        const Diag *diag = *item;
+        if (diag->hint ||
+            (diag->code != DIAG_UNRESOLVED_NAME && diag->code != DIAG_INVALID_COLUMN_REFERENCE))
+            continue;
+        Str name = span_text(&cx->sources, diag->span);
+        if (first.data && !str_equal_nocase(first, name))
+            return true;
+        first = name;
+    }
+    return false;
+}
+
+static Str folder_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return (Str){path, slash ? (size_t)(slash - path) : 0};
+}
+
+typedef struct Search {
+    Ctx *cx;
+    Str folder;
+    bool found;
+} Search;
+
+/* Unrelated projects in one repository share the default database, and names like `users`. */
+static WalkAction find_namesake(void *data, const Ast *node)
+{
+    Search *search = data;
+    const AstTable *source = AST_AS(AstTable, node);
+    if (!source || source->name->database)
+        return WALK_CONTINUE;
+    const Table *table = catalog_find_table(search->cx, (Name){0}, source->name->name->name);
+    search->found |= table && table->origin.path && name_is(table->database, "default") &&
+                     !str_equal(folder_of(table->origin.path), search->folder);
+    return WALK_CONTINUE;
+}
+
+static bool may_read_namesake(Ctx *cx, const RepoFile *file, const Ast *statement)
+{
+    if (!file->repository || !lacks_several_columns(cx))
+        return false;
+    Search search = {cx, folder_of(file->path), false};
+    ast_walk(cx, statement, find_namesake, &search);
+    return search.found;
+}
+
+/* Up to Hive 2.2, a setting made names of most reserved words. */
+static bool has_freed_word(const Ctx *cx, const RepoFile *file)
+{
+    if (cx->diags.items[0]->code != DIAG_RESERVED_WORD || !file->setup ||
+        file->setup->stated_version)
+        return false;
+    const char *name = setting_name(SETTING_HIVE_SUPPORT_SQL11_RESERVED_KEYWORDS);
+    const char *at = strstr(file->text.data, name);
+    if (!at)
+        return false;
+    at += strlen(name);
+    return strncasecmp(at + strspn(at, " \t="), "false", strlen("false")) == 0;
+}
+
+Doubts doubts_about(Ctx *cx, const RepoFile *file, const Outcome *outcome, const Location *place)
 {
     Doubts doubts = {0};
     Str written = span_text(&cx->sources, place->span);
@@ -88,6 +155,12 @@ Doubts doubts_about(Ctx *cx, const Outcome *outcome, const Location *place)
         doubts.reasons[LINT_ID_syntax_error] = "a template chooses the text";
     if (has_tag(written, "for"))
         doubts.reasons[LINT_ID_compile_error] = "a template repeats the text";
+    if (has_freed_word(cx, file))
+        doubts.reasons[LINT_ID_syntax_error] =
+            "the script frees reserved words, as it could up to Hive 2.2";
+    if (may_read_namesake(cx, file, outcome->statement))
+        doubts.reasons[LINT_ID_compile_error] =
+            "another folder's table of this name may be unrelated";
     if (text_has_placeholder(span_text(&cx->sources, outcome->span)))
         ast_walk(cx, outcome->statement, look_at, &doubts);
     return doubts;

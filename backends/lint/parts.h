@@ -29,7 +29,7 @@ typedef struct Doubts {
     const char *reasons[LINT_RULE_COUNT];
 } Doubts;
 
-Doubts doubts_about(Ctx *cx, const Outcome *outcome, const Location *place);
+Doubts doubts_about(Ctx *cx, const RepoFile *file, const Outcome *outcome, const Location *place);
 
 typedef struct RuleFact {
     LintRuleId rule;

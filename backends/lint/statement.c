@@ -142,7 +142,9 @@ static void keep(Judge *judge, LintRuleId rule, const Diag *diag)
 static void keep_diagnostics(Judge *judge, const Location *place)
 {
     Ctx *cx = judge->lint.cx;
-    Doubts doubts = cx->diags.count ? doubts_about(cx, judge->lint.outcome, place) : (Doubts){0};
+    Doubts doubts = cx->diags.count
+                        ? doubts_about(cx, judge->file->file, judge->lint.outcome, place)
+                        : (Doubts){0};
     VEC_FOREACH (item, cx->diags) {
         LintRuleId rule = lint_rule_find(str_from(diag_rule((*item)->code)));
         rule = rule == LINT_RULE_COUNT ? LINT_ID_compile_error : rule;

@@ -98,8 +98,7 @@ static bool execute(void *data, Session *session, Outcome *outcome)
     executor->results = (ResultListener){begin_rows, keep_row, operation};
     bool succeeded = executor_execute(executor, session, outcome);
     if (outcome->bound && !operation->rows.columns.count)
-        operation->changed_rows =
-            (int64_t)executor->changed_rows / (outcome->statement->kind == AST_UPDATE ? 2 : 1);
+        operation->changed_rows = (int64_t)executor->changed_rows;
     return succeeded;
 }
 

@@ -108,6 +108,13 @@ static bool protect(Step *step, void (*work)(void *data))
     return false;
 }
 
+static bool has_unseen_effects(const Step *step)
+{
+    const Ast *statement = step->outcome.statement;
+    return !statement || statement->kind == AST_SHELL ||
+           (statement->kind == AST_SOURCE && !step->sourced);
+}
+
 /* Returns the text that a `source` command asks for, if any. */
 static SourceId run_statement(Session *session, Span span)
 {
@@ -126,6 +133,8 @@ static SourceId run_statement(Session *session, Span span)
         if (session->config.listen)
             protect(&step, tell_listener);
     }
+    if (has_unseen_effects(&step))
+        catalog_lose_track(cx);
     session->statements++;
     session->failures += !step.outcome.ok;
     session->stopped |= !step.outcome.ok && session->config.stop_at_error &&
@@ -162,11 +171,13 @@ static void put_assignments(Ctx *cx, StrVec assignments, bool are_settings)
     }
 }
 
-/* Each call of Hive from a host file starts afresh, but for the tables that the others made. */
+/* Each call of Hive from a host file starts afresh, but for the tables that the others made. It
+ * is not known which of those calls ran, or what the host did between them. */
 static void start_client(Session *session, const ScriptUnit *unit, Name database)
 {
     Ctx *cx = &session->cx;
     session->stopped &= session->failures && session->config.stop_at_error;
+    catalog_lose_track(cx);
     settings_reset(cx, (Str){0}, false);
     put_assignments(cx, unit->hiveconf, true);
     put_assignments(cx, unit->hivevar, false);

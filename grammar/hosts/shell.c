@@ -203,16 +203,42 @@ static Str database_of_url(Str url)
                               : (Str){0};
 }
 
+static void take_option(Arena *arena, ScriptUnit *unit, Str flag, Str argument)
+{
+    if (is_flag(flag, "database"))
+        unit->database = str_copy(arena, argument);
+    else if (is_flag(flag, "u"))
+        unit->database = str_copy(arena, database_of_url(argument));
+    else if (is_flag(flag, "hiveconf"))
+        vec_push(arena, &unit->hiveconf, str_copy(arena, argument));
+    else if (is_flag(flag, "hivevar") || is_flag(flag, "d") || is_flag(flag, "define"))
+        vec_push(arena, &unit->hivevar, str_copy(arena, argument));
+}
+
+/* The shell splits a variable such as HIVE="beeline -u $URL" into words. */
+static void take_options_within(Script *s, ScriptUnit *unit, Str text)
+{
+    Str previous = STR("");
+    for (const char *at = text.data; *(at += strspn(at, " \t\n'\""));) {
+        Str word = str_copy(s->cx->arena, (Str){at, strcspn(at, " \t\n'\"")});
+        take_option(s->cx->script_arena, unit, previous, word);
+        previous = word;
+        at += word.length;
+    }
+}
+
 static void run_client(Script *s, const ShellCommand *command, uint32_t client, ShellWord input)
 {
-    Arena *arena = s->cx->script_arena;
     ScriptUnit unit = {0};
     VEC(ShellWord) scripts = {0};
+    take_options_within(s, &unit, look_at(s, command->words.items[client]));
     for (uint32_t i = client + 1; i < command->words.count; i++) {
         ShellWord word = command->words.items[i];
         Str flag = look_at(s, word);
         if (word.count > 1 && str_equal(part_text(s, word.items), STR("-e")))
             vec_push(s->cx->arena, &scripts, (ShellWord){word.items + 1, word.count - 1, 0});
+        if (word.count == 1 && word.items[0].variable.length && char_at(flag, 0) == '-')
+            take_options_within(s, &unit, flag);
         if (i + 1 == command->words.count || char_at(flag, 0) != '-')
             continue;
         ShellWord argument = command->words.items[i + 1];
@@ -220,14 +246,8 @@ static void run_client(Script *s, const ShellCommand *command, uint32_t client, 
             return;
         if (is_flag(flag, "e"))
             vec_push(s->cx->arena, &scripts, argument);
-        else if (is_flag(flag, "database"))
-            unit.database = str_copy(arena, look_at(s, argument));
-        else if (is_flag(flag, "u"))
-            unit.database = str_copy(arena, database_of_url(look_at(s, argument)));
-        else if (is_flag(flag, "hiveconf"))
-            vec_push(arena, &unit.hiveconf, str_copy(arena, look_at(s, argument)));
-        else if (is_flag(flag, "hivevar") || is_flag(flag, "d") || is_flag(flag, "define"))
-            vec_push(arena, &unit.hivevar, str_copy(arena, look_at(s, argument)));
+        else
+            take_option(s->cx->script_arena, &unit, flag, look_at(s, argument));
     }
     if (!scripts.count)
         vec_push(s->cx->arena, &scripts, input);
