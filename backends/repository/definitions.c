@@ -4,6 +4,8 @@
  * they do not define are replayed in the order of their paths, as migrations are. A definition is
  * filed in its own folder and in all above it, so a look-up climbs from the reader's folder and
  * takes the first that it meets. Where that folder has several that disagree, the table is open. */
+#include <errno.h>
+
 #include "backends/repository/parts.h"
 
 #include "analyzer/types/type.h"
@@ -213,6 +215,8 @@ static Replay replay_file(RepoFile *file, Str text, HiveVersions version, Arena 
             catalog->resolver = (CatalogResolver){0};
         session.cx.script_arena = arena;
         session_run_text(&session, file->path, text);
+        if (session.had_trouble)
+            file->error = ENOMEM;
         harvest(&replay, DEFINED_TABLE, &catalog->tables);
         harvest(&replay, DEFINED_DATABASE, &catalog->databases);
         harvest(&replay, DEFINED_FUNCTION, &catalog->objects[CATALOG_FUNCTION]);
@@ -239,7 +243,8 @@ void define_from(RepoFile *file, RepoWorker *worker)
     if (!may_define(file->text) || repository_dialect(file, &worker->scratch))
         return;
     Replay best = {.failures = UINT32_MAX};
-    for (HiveVersions version = 0; best.failures && (version = repository_next_version(file, version));) {
+    for (HiveVersions version = 0;
+         best.failures && (version = repository_next_version(file, version));) {
         Replay replay = replay_file(file, file->text, version, &worker->lasting, false);
         best = replay.failures < best.failures ? replay : best;
     }
