@@ -280,6 +280,30 @@ static bool has_distincts_on_different_columns(Ctx *cx, const Grouping *grouping
     return false;
 }
 
+/* The optimizer gives each expression a column of its own, so under it only a whole key counts. */
+static void check_aggregated_keys(Block *block)
+{
+    Ctx *cx = block->cx;
+    const Grouping *grouping = &block->grouping;
+    ColSet key_columns = {0};
+    VEC_FOREACH (key, grouping->node.keys)
+        key_columns = colset_union(cx->arena, key_columns, key->value->columns);
+    VEC_FOREACH (item, grouping->node.calls) {
+        bool reads_key = block->binder->statement->bypasses_cbo &&
+                         colset_overlaps(item->call->columns, key_columns);
+        for (uint32_t i = 0; i < item->call->arg_count; i++)
+            reads_key |= !colset_is_empty(item->call->args[i]->columns) &&
+                         expr_set_find(cx, &grouping->keys, as_written(item->call->args[i])) >= 0;
+        if (!reads_key || item->call->has_opaque)
+            continue;
+        Diag *diag = bind_error(
+            block->binder, DIAG_INVALID_QUERY, item->call->span,
+            "before Hive 4, an aggregate cannot read a key of ROLLUP, CUBE or GROUPING SETS");
+        diag->hive_code = 10210;
+        diag_hint(cx, diag, "select the column a second time, under another name, in a subquery");
+    }
+}
+
 /* Combinations that Hive's planner cannot build under some settings. */
 static void check_settings(Block *block)
 {
@@ -296,6 +320,8 @@ static void check_settings(Block *block)
                    "hive.groupby.skewindata allows only one DISTINCT aggregate here");
     if (!node->sets.count)
         return;
+    if (!ctx_has(cx, BEHAVIOUR_AGGREGATES_GROUPING_SET_KEYS))
+        check_aggregated_keys(block);
     if (!setting_bool(cx, SETTING_HIVE_MAP_AGGR))
         bind_error(binder, DIAG_GROUPING_SETS_WITHOUT_MAP_SIDE, span,
                    "grouping sets need hive.map.aggr=true");

@@ -80,6 +80,11 @@ static bool bind_partitions(Binder *binder, Sink *sink)
         return false;
     }
     sink->static_partition = (StrVec){spec.values.items, spec.given, 0};
+    VEC_FOREACH (value, sink->static_partition)
+        if (!value->length)
+            bind_error(binder, DIAG_INVALID_QUERY, partition->span,
+                       "a partition's value cannot be empty")
+                ->hive_code = 10006;
     sink->dynamic_count = count - spec.given;
     if (sink->dynamic_count)
         check_dynamic_partitions(binder, sink,

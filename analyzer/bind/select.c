@@ -97,12 +97,26 @@ static void bind_items(Block *block, bool is_table_function)
                         false);
 }
 
+static void note_hints(Block *block)
+{
+    AstList hints = block->select->hints;
+    AST_FOREACH (AstHint, hint, hints)
+        vec_push(block->cx->arena, &block->binder->statement->hints, hint);
+    const AstHint *first = hints.count ? AST_AT(AstHint, hints, 0) : NULL;
+    if (first && !name_is(first->name, "mapjoin") && !name_is(first->name, "streamtable") &&
+        !name_is(first->name, "semi") && !name_is(first->name, "pkfk_join") &&
+        !name_has_placeholder(first->name))
+        diag_hint(block->cx,
+                  bind_error(block->binder, DIAG_INVALID_QUERY, first->span,
+                             "Hive has no hint `%s`", first->name.text),
+                  "it has MAPJOIN and STREAMTABLE; Spark's BROADCAST is the first");
+}
+
 Rows bind_select(Block *block, const AstQuery *query, const Plan *input)
 {
     Ctx *cx = block->cx;
     const AstSelect *select = block->select;
-    AST_FOREACH (AstHint, hint, select->hints)
-        vec_push(cx->arena, &block->binder->statement->hints, hint);
+    note_hints(block);
     if (select->lateral_view)
         input = bind_lateral_view(block, select->lateral_view, input);
     if (select->where)

@@ -13,8 +13,12 @@ static const Type *common_type(Binder *binder, const AstSetOperation *operation,
     for (uint32_t i = 1; i < inputs.count; i++) {
         const OutputColumn *column = &inputs.items[i].columns.items[position];
         const Type *other = column_type(cx, column->id);
-        const Type *common =
-            type_equal(type, other) ? type : type_common_for_union(cx, type, other);
+        bool pairs_null_with_complex =
+            (type->kind == TYPE_VOID && other->storage == STORAGE_LIST) ||
+            (other->kind == TYPE_VOID && type->storage == STORAGE_LIST);
+        const Type *common = type_equal(type, other)   ? type
+                             : pairs_null_with_complex ? NULL
+                                                       : type_common_for_union(cx, type, other);
         if (!common) {
             Diag *diag =
                 bind_error(binder, DIAG_INVALID_QUERY, column->span,

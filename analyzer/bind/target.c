@@ -46,6 +46,17 @@ static const Expr *convert_value(Binder *binder, const Sink *sink, uint32_t inde
 {
     Ctx *cx = binder->cx;
     const TableColumn *column = table_column(sink->table, target_position(sink, index));
+    bool is_selected_null =
+        value->type->kind == TYPE_VOID && value->kind == EXPR_COLUMN && sink->destination;
+    if (is_selected_null && column->type->storage == STORAGE_LIST) {
+        diag_hint(cx,
+                  bind_error(binder, DIAG_INSERT_COLUMN_MISMATCH, value->span,
+                             "a bare NULL cannot be written to `%s`, which is %s",
+                             column->name.text, type_name(cx->arena, column->type)),
+                  "give it the type, as in if(false, array(0), NULL), or leave the column out of a "
+                  "column list");
+        return bind_failure(binder, value->span);
+    }
     const Expr *converted = expr_assign(cx, value, column->type);
     if (converted)
         return converted;

@@ -2,14 +2,30 @@
 #include "analyzer/bind/binder.h"
 #include "analyzer/types/coercion.h"
 
+static bool is_plain_literal(const Ast *node)
+{
+    const AstUnary *unary = AST_AS(AstUnary, node);
+    const AstLiteral *literal = AST_AS(
+        AstLiteral, unary && operator_function(unary->op) == FN_NEGATE ? unary->operand : node);
+    return literal && literal->type <= LITERAL_NUMBER;
+}
+
 static const Expr *bind_cell(Block *block, const Ast *node, uint32_t position)
 {
     const Exprs *defaults = block->defaults;
     if (node->kind == AST_DEFAULT && defaults && position < defaults->count)
         return defaults->items[position];
     const Expr *value = bind_in_clause(block, CLAUSE_OTHER, node);
-    if (!defaults || ctx_has(block->cx, BEHAVIOUR_TYPED_VALUES) || !type_is_primitive(value->type))
+    if (!defaults || ctx_has(block->cx, BEHAVIOUR_TYPED_VALUES) || value->has_opaque)
         return value;
+    if (!is_plain_literal(node)) {
+        Diag *diag = bind_error(
+            block->binder, DIAG_INVALID_QUERY, node->span,
+            "before Hive 3, VALUES takes only plain numbers, strings, booleans and NULL");
+        diag->hive_code = 10293;
+        diag_hint(block->cx, diag, "write INSERT ... SELECT");
+        return bind_failure(block->binder, node->span);
+    }
     return bind_checked(block->binder, expr_assign(block->cx, value, T_STRING), node->span);
 }
 

@@ -90,6 +90,14 @@ Str partition_value_bind(Ctx *cx, const TableColumn *column, const Ast *constant
         return literal->text;
     if (!literal) {
         Str text = span_text(&cx->sources, constant->span);
+        if (constant->kind == AST_CALL && setting_bool(cx, SETTING_HIVE_TYPECHECK_ON_INSERT)) {
+            diag_hint(cx,
+                      diag_report(cx, DIAG_INVALID_QUERY, constant->span,
+                                  "a partition's value must be a literal, not `%.*s`",
+                                  STR_ARG(text)),
+                      "pass it in a variable, or select it into a dynamic partition");
+            return (Str){0};
+        }
         return text_has_placeholder(text) ? text : STR("${?}");
     }
     if (!setting_bool(cx, SETTING_HIVE_TYPECHECK_ON_INSERT))
