@@ -1,5 +1,5 @@
 /* The variables that schedulers and scripts fill in by search and replace: ###X###, {x}, $x, %(x)s,
- * #{x}, $[x], @x@, #x# and :x. */
+ * #{x}, $[x], @x@, #x#, <x> and :x. */
 #include "grammar/template.h"
 
 #include <ctype.h>
@@ -55,22 +55,29 @@ static bool match_hive_variable(Str text, size_t at, Variable *variable)
     return is_call;
 }
 
+/* Whether the token before that place is one of the symbols, or of the words between spaces. */
+static bool follows(Str text, size_t at, const char *symbols, const char *words)
+{
+    while (at && isspace((unsigned char)text.data[at - 1]))
+        at--;
+    for (const char *word = words; *word; word += *word == ' ') {
+        size_t length = strcspn(word, " ");
+        if (at >= length &&
+            str_equal_nocase(str_slice(text, at - length, at), (Str){word, length}) &&
+            (at == length || !is_word_character(text.data[at - length - 1])))
+            return true;
+        word += length;
+    }
+    return at && text.data[at - 1] && strchr(symbols, text.data[at - 1]);
+}
+
 /* A bound parameter stands where an operand does; the colon of a struct's field follows a name. */
 static bool match_parameter(Str text, size_t at, Variable *variable)
 {
-    size_t before = at;
-    while (before && isspace((unsigned char)text.data[before - 1]))
-        before--;
-    size_t word = before;
-    while (word && at - word < LONGEST_VARIABLE && is_word_character(text.data[word - 1]))
-        word--;
-    static const char WORDS[][8] = {"and", "between", "like", "limit", "in"};
-    bool is_operand = before && text.data[before - 1] && strchr("=<>(,+", text.data[before - 1]);
-    for (size_t i = 0; i < COUNT_OF(WORDS); i++)
-        is_operand |= str_equal_nocase(str_slice(text, word, before), str_from(WORDS[i]));
     Str name = word_at(text, at + 1);
     *variable = (Variable){name, at + 1 + name.length, false};
-    return is_operand && isalpha((unsigned char)char_at(name, 0));
+    return isalpha((unsigned char)char_at(name, 0)) &&
+           follows(text, at, "=<>(,+", "and between like limit in");
 }
 
 static bool match_variable(Str text, size_t at, Variable *variable)
@@ -78,6 +85,10 @@ static bool match_variable(Str text, size_t at, Variable *variable)
     switch (text.data[at]) {
     case ':':
         return match_parameter(text, at, variable);
+    case '<': /* for the reader to fill in */
+        return enclosed(text, at, "<", ">", "-", variable) &&
+               isalpha((unsigned char)char_at(variable->name, 0)) &&
+               follows(text, at, ".=", "from join table view exists use database into");
     case '@':
     case '#':
         if (enclosed(text, at, "###", "###", ".-:", variable) ||
@@ -115,10 +126,12 @@ static bool match_variable(Str text, size_t at, Variable *variable)
 static bool counts_in_string(Str text, size_t at, const Variable *variable,
                              const TemplateOptions *options)
 {
+    /* These are common in plain text. */
+    if (text.data[at] == ':' || text.data[at] == '<')
+        return false;
     if (variable->is_distinctive)
         return true;
-    /* These are common in plain text. */
-    if (text.data[at] == ':' || (strchr("@#", text.data[at]) && !strchr("'\"", text.data[at - 1])))
+    if ((strchr("@#", text.data[at]) && !strchr("'\"", text.data[at - 1])))
         return false;
     if (options->lookup && options->lookup(options->lookup_data, variable->name).data)
         return true;
@@ -130,12 +143,13 @@ static bool counts_in_string(Str text, size_t at, const Variable *variable,
            (is_whole || isalpha((unsigned char)char_at(variable->name, 0)));
 }
 
-static SourceId read_plain_variables(Ctx *cx, SourceId source, const TemplateOptions *options)
+static SourceId read_plain_variables(Ctx *cx, SourceId source, bool binds,
+                                     const TemplateOptions *options)
 {
     static const bool IS_SPECIAL[256] = {
         ['\''] = true, ['"'] = true, ['`'] = true, ['\\'] = true, ['-'] = true,
         ['/'] = true,  ['$'] = true, ['{'] = true, ['#'] = true,  ['%'] = true,
-        [';'] = true,  ['@'] = true, [':'] = true};
+        [';'] = true,  ['@'] = true, [':'] = true, ['<'] = true,  ['?'] = true};
     Derived out = derived_new(&cx->sources, cx->script_arena, source);
     Str text = out.origin_text;
     size_t done = 0;
@@ -157,6 +171,12 @@ static SourceId read_plain_variables(Ctx *cx, SourceId source, const TemplateOpt
             else if (!quote && text_at(text, at, "/*") &&
                      (at == 0 || isspace((unsigned char)text.data[at - 1])))
                 at = find_from(text, at + 2, "*/");
+        } else if (c == '?') {
+            if (quote || !binds)
+                continue;
+            derived_copy(&out, done, at);
+            done = at + 1;
+            derived_replace(&out, at, done, str_format(cx->arena, "${parameter%zu}", at));
         } else if (text_at(text, at, "${") && !match_hive_variable(text, at, &variable)) {
             at = variable.end - 1;
         } else if (match_variable(text, at, &variable) &&
@@ -175,7 +195,7 @@ static SourceId read_plain_variables(Ctx *cx, SourceId source, const TemplateOpt
     return derived_finish(&out).source;
 }
 
-SourceId read_templates(Ctx *cx, SourceId source, const TemplateOptions *options)
+SourceId read_templates(Ctx *cx, SourceId source, bool binds, const TemplateOptions *options)
 {
-    return read_plain_variables(cx, read_jinja(cx, source), options);
+    return read_plain_variables(cx, read_jinja(cx, source), binds, options);
 }

@@ -4,8 +4,9 @@
 #include "ast/base/derived.h"
 #include "grammar/units.h"
 
-/* These return the source itself if there is nothing to change. */
-SourceId read_templates(Ctx *cx, SourceId source, const TemplateOptions *options);
+/* These return the source itself if there is nothing to change. With `binds`, a `?` is a variable.
+ */
+SourceId read_templates(Ctx *cx, SourceId source, bool binds, const TemplateOptions *options);
 SourceId read_jinja(Ctx *cx, SourceId source);
 
 /* "${text}", without the characters that would end a variable, a string or a statement. */
@@ -33,7 +34,8 @@ static inline bool text_at(Str text, size_t at, const char *wanted)
 /* Where the wanted text next starts, or the length. */
 static inline size_t find_from(Str text, size_t at, const char *wanted)
 {
-    const char *found = at < text.length ? memmem(text.data + at, text.length - at, wanted, strlen(wanted)) : NULL;
+    const char *found =
+        at < text.length ? memmem(text.data + at, text.length - at, wanted, strlen(wanted)) : NULL;
     return found ? (size_t)(found - text.data) : text.length;
 }
 

@@ -8,9 +8,10 @@ FileKind file_kind(const char *path)
         char extension[8];
         FileKind kind;
     } KINDS[] = {
-        {".hql", FILE_SQL},  {".sql", FILE_SQL},     {".q", FILE_SQL},       {".ddl", FILE_SQL},
-        {".hive", FILE_SQL}, {".hiveql", FILE_SQL},  {".sh", FILE_SHELL},    {".bash", FILE_SHELL},
-        {".ksh", FILE_SHELL}, {".py", FILE_PYTHON},  {".job", FILE_AZKABAN}, {".flow", FILE_AZKABAN},
+        {".hql", FILE_SQL},   {".sql", FILE_SQL},     {".q", FILE_SQL},
+        {".ddl", FILE_SQL},   {".hive", FILE_SQL},    {".hiveql", FILE_SQL},
+        {".sh", FILE_SHELL},  {".bash", FILE_SHELL},  {".ksh", FILE_SHELL},
+        {".py", FILE_PYTHON}, {".job", FILE_AZKABAN}, {".flow", FILE_AZKABAN},
     };
     Str extension = str_from(strrchr(path, '.'));
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
@@ -37,7 +38,15 @@ ScriptUnits script_units(Ctx *cx, SourceId file, FileKind kind, const TemplateOp
         read_azkaban(cx, file, &units);
         break;
     }
-    VEC_FOREACH (unit, units)
-        unit->source = read_templates(cx, unit->source, options);
+    uint32_t kept = 0;
+    VEC_FOREACH (unit, units) {
+        if (!unit->file.data) {
+            unit->source = read_templates(cx, unit->source, kind == FILE_PYTHON, options);
+            units.items[kept++] = *unit;
+        } else if (options->calls) {
+            vec_push(cx->script_arena, options->calls, *unit);
+        }
+    }
+    units.count = kept;
     return units;
 }

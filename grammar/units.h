@@ -1,5 +1,5 @@
-/* The HiveQL that a file holds: all of it, or what it hands to Hive if it is a shell script, a Python
- * program or an Azkaban job. Nothing is executed. */
+/* The HiveQL that a file holds: all of it, or what it hands to Hive if it is a shell script, a
+ * Python program or an Azkaban job. Nothing is executed. */
 #pragma once
 
 #include "grammar/script.h"
@@ -14,6 +14,11 @@ typedef struct ScriptUnit {
     SourceId source;
     Str database;
     StrVec hiveconf, hivevar; /* name=value */
+
+    /* In place of a source, for `-f FILE`: the path as written, and the engine if it is not Hive.
+     */
+    Str file;
+    const char *engine;
 } ScriptUnit;
 typedef VEC(ScriptUnit) ScriptUnits;
 
@@ -23,6 +28,7 @@ typedef struct TemplateOptions {
     bool guesses;
     VariableLookup *lookup;
     void *lookup_data;
+    ScriptUnits *calls; /* if given, gets the units that only name a file */
 } TemplateOptions;
 
 /* In each unit the host's escaping is undone, and every variable is written ${name}. FILE_OTHER is

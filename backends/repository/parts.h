@@ -17,7 +17,7 @@ typedef struct RepoFolder {
     StrVec ignored;       /* the lines of its .gitignore */
     const Config *config; /* the nearest */
     bool is_walked;
-    Str shown; /* if it is among the inputs, or beneath one */
+    Str shown;                           /* if it is among the inputs, or beneath one */
     Map definitions[DEFINED_KIND_COUNT]; /* in it and beneath it */
 } RepoFolder;
 
@@ -36,6 +36,11 @@ void define_together(Repository *repository);
 CatalogResolver definitions_resolver(RepoFile *file);
 /* Adds the full names of the tables and views that the text creates, alters or drops. */
 void define_names_in(RepoFile *file, Str text, Map *names);
+
+/* Copies a host's call of a file; and, once all is defined, gives the called files their `start`.
+ */
+void keep_call(RepoFile *file, const ScriptUnit *call, Arena *arena);
+void follow_calls(Repository *repository);
 
 /* Marks the files that differ from the revision, and fills `changed_tables`. */
 void find_changes(Repository *repository);

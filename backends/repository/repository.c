@@ -73,6 +73,8 @@ bool repository_may_be_foreign(const RepoFile *file)
 
 const char *repository_dialect(RepoFile *file, Arena *scratch)
 {
+    if (file->start && file->start->engine && !file->setup->is_all_hive)
+        return file->start->engine;
     if (!file->knows_dialect && repository_may_be_foreign(file))
         file->dialect = dialect_of(scratch, file->text, file->relative);
     file->knows_dialect = true;
@@ -82,6 +84,7 @@ const char *repository_dialect(RepoFile *file, Arena *scratch)
 typedef struct Probe {
     Ctx cx;
     const RepoFile *file;
+    ScriptUnits calls;
     bool has_units;
 } Probe;
 
@@ -89,11 +92,12 @@ static void probe_units(void *data)
 {
     Probe *probe = data;
     SourceId source = source_add_file(&probe->cx.sources, probe->file->path, probe->file->text);
-    probe->has_units =
-        script_units(&probe->cx, source, probe->file->kind, &(TemplateOptions){0}).count;
+    probe->has_units = script_units(&probe->cx, source, probe->file->kind,
+                                    &(TemplateOptions){.calls = &probe->calls})
+                           .count;
 }
 
-static bool holds_hql(const RepoFile *file)
+static bool holds_hql(RepoFile *file, Arena *lasting)
 {
     if (file->kind == FILE_SQL || file->kind == FILE_OTHER)
         return true;
@@ -101,6 +105,8 @@ static bool holds_hql(const RepoFile *file)
                    .has_units = true}; /* if it fails, checking the file will say why */
     ctx_init(&probe.cx, HIVE_DEFAULT);
     guard_run(&probe.cx.guard, probe_units, &probe);
+    VEC_FOREACH (call, probe.calls)
+        keep_call(file, call, lasting);
     ctx_release(&probe.cx);
     return probe.has_units;
 }
@@ -117,7 +123,7 @@ static void load(void *data, RepoFile *file, size_t index, RepoWorker *worker)
         file->text = encoding_convert(&worker->scratch, file->text, file->setup->encoding, "UTF-8");
         file->error = file->text.data ? 0 : EFBIG;
     }
-    Str text = !file->error && holds_hql(file) ? file->text : (Str){0};
+    Str text = !file->error && holds_hql(file, &worker->lasting) ? file->text : (Str){0};
     file->text = (Str){0};
     file->text = str_copy(&worker->lasting, text);
     if (file->text.data)
@@ -152,6 +158,7 @@ bool repository_open(Repository *r)
         return false;
     repository_each(r, load, NULL);
     define_together(r);
+    follow_calls(r);
 
     bool has_found = r->names_files || r->options.at_revision || r->problems.length;
     VEC_FOREACH (file, r->files)
@@ -189,6 +196,7 @@ bool repository_open_session(RepoFile *file, HiveVersions version, const Session
     SessionConfig own = *config;
     own.confined_to = file->repository->root.data;
     own.guesses_variables = true;
+    own.start = file->start;
     own.encoding = file->setup->encoding;
     if (!session_open(session, version, &file->setup->by_version[__builtin_ctz(version)]->first,
                       &own)) {

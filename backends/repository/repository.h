@@ -21,7 +21,7 @@ typedef struct RepositoryOptions {
     DriverSetup
         setup; /* the flags, which win over the configuration; no version means none is stated */
     const char *changed_since; /* a git revision, or NULL */
-    const char *at_revision; /* likewise: read the scripts as they were then */
+    const char *at_revision;   /* likewise: read the scripts as they were then */
     unsigned jobs;             /* 0: one for each core */
 } RepositoryOptions;
 
@@ -50,6 +50,9 @@ typedef struct RepoFile {
     bool is_selected;    /* it is among the inputs, not just a source of definitions */
     bool is_named;       /* on the command line, by itself */
     bool is_affected;    /* it changed since the revision, or has been seen to read what did */
+
+    ScriptUnits calls; /* of other files, if it is a host */
+    ScriptUnit *start; /* what its callers have in common, or NULL */
 
     bool knows_dialect, has_text_of_revision;
     int error;
@@ -100,7 +103,8 @@ bool repository_may_be_foreign(const RepoFile *file);
 /* The engine that the file is for, or NULL for Hive. Worked out on first use. */
 const char *repository_dialect(RepoFile *file, Arena *scratch);
 
-/* The versions to try a file on, one after another from 0 to 0: the stated one, or else all, newest first. */
+/* The versions to try a file on, one after another from 0 to 0: the stated one, or else all, newest
+ * first. */
 HiveVersions repository_next_version(const RepoFile *file, HiveVersions tried);
 
 /* Opens a session in which the file's own definitions win, then those of the nearest folder. It

@@ -194,7 +194,9 @@ static void run_script(Session *session, SourceId source, FileKind kind)
         session_run_source(session, source);
         return;
     }
-    TemplateOptions templates = {session->config.guesses_variables, look_up_variable, cx};
+    TemplateOptions templates = {session->config.guesses_variables, look_up_variable, cx, NULL};
+    if (session->config.start && !session->source_depth)
+        start_client(session, session->config.start, cx->catalog->current_database);
     ScriptUnits units = script_units(cx, source, kind, &templates);
     Name database = cx->catalog->current_database;
     VEC_FOREACH (unit, units) {

@@ -38,8 +38,9 @@ typedef struct SessionConfig {
     bool plans_every_statement; /* in `run`; otherwise only an EXPLAIN has stages there */
     /* If given, `source` reads nothing outside this folder, which is a canonical path. */
     const char *confined_to;
-    const char *encoding;   /* of the files that the session reads itself; NULL is UTF-8 */
-    bool guesses_variables; /* see TemplateOptions */
+    const char *encoding;           /* of the files that the session reads itself; NULL is UTF-8 */
+    bool guesses_variables;         /* see TemplateOptions */
+    const struct ScriptUnit *start; /* the flags that a host runs the script with, or NULL */
     /* Called for each statement, under ctx_protect, with the catalog still as it compiled against
      * (in `run`: as it left it). May add diagnostics. May be NULL. */
     void (*listen)(void *data, Session *session, const Outcome *outcome);

@@ -227,6 +227,34 @@ static void take_options_within(Script *s, ScriptUnit *unit, Str text)
     }
 }
 
+static void note_called_file(Script *s, const ShellCommand *command, ScriptUnit unit)
+{
+    for (uint32_t i = 0; i + 1 < command->words.count; i++) {
+        Str flag = look_at(s, command->words.items[i]);
+        if (!is_flag(flag, "f") && !is_flag(flag, "file"))
+            continue;
+        unit.file = str_copy(s->cx->script_arena, look_at(s, command->words.items[i + 1]));
+        vec_push(s->cx->script_arena, s->units, unit);
+    }
+}
+
+/* The engine of a client that takes `-f FILE`, anywhere in the command; or NULL. */
+static const char *other_engine(Script *s, const ShellCommand *command)
+{
+    static const char CLIENTS[][2][13] = {{"spark-sql", "Spark"},  {"spark2-sql", "Spark"},
+                                          {"spark3-sql", "Spark"}, {"impala-shell", "Impala"},
+                                          {"presto", "Presto"},    {"trino", "Trino"},
+                                          {"psql", "PostgreSQL"}};
+    VEC_FOREACH (word, command->words) {
+        Str text = look_at(s, *word);
+        Str program = base_name(str_slice(text, 0, strcspn(text.data, " ")));
+        for (size_t i = 0; i < COUNT_OF(CLIENTS); i++)
+            if (str_equal(program, str_from(CLIENTS[i][0])))
+                return CLIENTS[i][1];
+    }
+    return NULL;
+}
+
 static void run_client(Script *s, const ShellCommand *command, uint32_t client, ShellWord input)
 {
     ScriptUnit unit = {0};
@@ -249,6 +277,7 @@ static void run_client(Script *s, const ShellCommand *command, uint32_t client, 
         else
             take_option(s->cx->script_arena, &unit, flag, look_at(s, argument));
     }
+    note_called_file(s, command, unit);
     if (!scripts.count)
         vec_push(s->cx->arena, &scripts, input);
     VEC_FOREACH (script, scripts)
@@ -328,6 +357,9 @@ static void follow_command(Script *s, ShellCommand *command)
     rest.words.items += first;
     rest.words.count -= first;
     int client = find_client(s, &rest);
+    const char *engine = client < 0 && s->is_mixed ? other_engine(s, &rest) : NULL;
+    if (engine)
+        note_called_file(s, &rest, (ScriptUnit){.engine = engine});
     if (client >= 0)
         run_client(s, &rest, (uint32_t)client, command->input);
     else
@@ -345,7 +377,7 @@ void read_shell(Ctx *cx, SourceId source, ScriptUnits *units)
                 mentions(text, "hive beeline hql"),
                 false,
                 LIMIT_HOST_EXPANSION_BYTES};
-    if (!s.mentions_hive && !mentions(text, "overwrite"))
+    if (!s.mentions_hive && !mentions(text, "overwrite spark impala presto trino psql"))
         return;
     s.is_mixed = mentions(text, OTHER_ENGINES);
     ShellCommands commands = shell_commands(cx, text);
