@@ -8,7 +8,8 @@
 
 #include "ast/base/ctx.h"
 
-#define AST_ENUM(Type, values) typedef enum { values } Type; /* NOLINT(bugprone-macro-parentheses) */
+#define AST_ENUM(Type, values)                                                                     \
+    typedef enum { values } Type; /* NOLINT(bugprone-macro-parentheses) */
 #define VALUE(constant, text) constant,
 #include "ast/enums.def"
 #undef AST_ENUM

@@ -1,4 +1,5 @@
-/* A tree as indented lines: each node's kind and plain fields, then its children under their labels. */
+/* A tree as indented lines: each node's kind and plain fields, then its children under their
+ * labels. */
 #include "ast/fields.h"
 #include "ast/print.h"
 
@@ -28,14 +29,16 @@ static void dump(Ctx *cx, Buf *out, const char *label, const Ast *node, unsigned
     }
     buf_text(out, ast_kind_name(node->kind));
     for (const AstField *field = ast_fields(node->kind); field->kind; field++)
-        if (field->kind != FIELD_CHILD && field->kind != FIELD_CHILDREN && field_is_set(node, field))
+        if (field->kind != FIELD_CHILD && field->kind != FIELD_CHILDREN &&
+            field_is_set(node, field))
             dump_plain_field(out, node, field);
     buf_char(out, '\n');
 
     for (const AstField *field = ast_fields(node->kind); field->kind; field++) {
         if (field->kind == FIELD_CHILD && field_is_set(node, field))
             dump(cx, out, field->name, field_child(node, field), depth + 1);
-        AstList children = field->kind == FIELD_CHILDREN ? field_children(node, field) : (AstList){0};
+        AstList children =
+            field->kind == FIELD_CHILDREN ? field_children(node, field) : (AstList){0};
         AST_FOREACH (Ast, child, children)
             dump(cx, out, field->name, child, depth + 1);
     }

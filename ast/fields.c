@@ -18,7 +18,7 @@ const AstField *ast_fields(AstKind kind)
 #define AST_NODE(KIND, Type, fields)                                                               \
     case AST_##KIND: {                                                                             \
         typedef Type Node __attribute__((unused));                                                 \
-        static const AstField FIELDS[] = {fields{0}}; /* NOLINT(bugprone-macro-parentheses) */                                              \
+        static const AstField FIELDS[] = {fields{0}}; /* NOLINT(bugprone-macro-parentheses) */     \
         return FIELDS;                                                                             \
     }
     switch (kind) {

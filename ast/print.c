@@ -14,7 +14,8 @@ static void break_line(Printer *p, bool or_space)
 {
     if (p->breaks_lines) {
         buf_char(p->out, '\n');
-        buf_repeat(p->out, ' ', INDENT_WIDTH * (p->indent < DEEPEST_INDENT ? p->indent : DEEPEST_INDENT));
+        buf_repeat(p->out, ' ',
+                   INDENT_WIDTH * (p->indent < DEEPEST_INDENT ? p->indent : DEEPEST_INDENT));
     } else if (or_space) {
         buf_char(p->out, ' ');
     }
@@ -121,7 +122,7 @@ static const char *test_condition(const Ast *node, const char *template)
     }
     if (holds != negated)
         return template + 1;
-    for (int depth = 1; depth; template++)
+    for (int depth = 1; depth; template ++)
         depth += (*template == '{') - (*template == '}');
     return template;
 }
@@ -129,7 +130,7 @@ static const char *test_condition(const Ast *node, const char *template)
 void print_template(Printer *p, const Ast *node, const char *template)
 {
     while (*template) {
-        char c = *template++;
+        char c = *template ++;
         if (c == '$') {
             template = print_field(p, node, template);
         } else if (c == '{') {
@@ -143,7 +144,8 @@ void print_template(Printer *p, const Ast *node, const char *template)
     }
 }
 
-/* As a query's body or a set operation's input. A query that starts with FROM never has parentheses. */
+/* As a query's body or a set operation's input. A query that starts with FROM never has
+ * parentheses. */
 static void print_body(Printer *p, const Ast *body)
 {
     const AstQuery *query = AST_AS(AstQuery, body);
@@ -199,7 +201,8 @@ static void print_join(Printer *p, const AstJoin *join)
     print_node(p, join->left);
     if (join->type == AST_JOIN_COMMA && view && view->call && view->columns.count)
         parenthesize_from(p, start);
-    print_template(p, &join->base, "{type=, , }{!type=, \n$type }$right{on  ON $on}{using  USING ($using)}");
+    print_template(p, &join->base,
+                   "{type=, , }{!type=, \n$type }$right{on  ON $on}{using  USING ($using)}");
 }
 
 static void print_procedure(Printer *p, const AstRunProcedure *run)
@@ -237,7 +240,8 @@ static void print_msck(Printer *p, const AstMsck *msck)
 static void print_word(Printer *p, const AstWord *word)
 {
     Str text = word->text;
-    bool is_plain = text.length && !strpbrk(text.data, " \t\n'\"") && !str_starts_with(text, STR("--"));
+    bool is_plain =
+        text.length && !strpbrk(text.data, " \t\n'\"") && !str_starts_with(text, STR("--"));
     const char *quote = is_plain ? "" : strchr(text.data, '"') ? "'" : "\"";
     buf_text(p->out, quote);
     print_text(p, &word->base, text);

@@ -96,14 +96,16 @@ void ast_print_string(Buf *out, Str value)
 
 static void print_literal(Printer *p, const AstLiteral *literal)
 {
-    static const char *const SUFFIXES[LITERAL_BYTES + 1] = {
-        [LITERAL_TINYINT] = "Y", [LITERAL_SMALLINT] = "S", [LITERAL_BIGINT] = "L",
-        [LITERAL_DOUBLE] = "D",  [LITERAL_DECIMAL] = "BD"};
-    static const char *const PREFIXES[LITERAL_BYTES + 1] = {
-        [LITERAL_STRING] = "",
-        [LITERAL_DATE] = "DATE ",
-        [LITERAL_TIMESTAMP] = "TIMESTAMP ",
-        [LITERAL_TIMESTAMP_LOCAL] = "TIMESTAMPLOCALTZ "};
+    static const char *const SUFFIXES[LITERAL_BYTES + 1] = {[LITERAL_TINYINT] = "Y",
+                                                            [LITERAL_SMALLINT] = "S",
+                                                            [LITERAL_BIGINT] = "L",
+                                                            [LITERAL_DOUBLE] = "D",
+                                                            [LITERAL_DECIMAL] = "BD"};
+    static const char *const PREFIXES[LITERAL_BYTES + 1] = {[LITERAL_STRING] = "",
+                                                            [LITERAL_DATE] = "DATE ",
+                                                            [LITERAL_TIMESTAMP] = "TIMESTAMP ",
+                                                            [LITERAL_TIMESTAMP_LOCAL] =
+                                                                "TIMESTAMPLOCALTZ "};
     if (literal->charset.data) {
         print_template(p, &literal->base, "_$charset $text");
     } else if (PREFIXES[literal->type]) {
@@ -196,10 +198,23 @@ static void print_between(Printer *p, const AstBetween *between)
 
 static bool is_callable_keyword(const AstCall *call)
 {
-    static const char WORDS[][18] = {"if",     "array", "map",      "bigint",       "binary",
-                                     "boolean", "date",  "double",   "float",        "real",
-                                     "int",     "integer", "smallint", "grouping", "timestamp",
-                                     "current_date", "current_timestamp"};
+    static const char WORDS[][18] = {"if",
+                                     "array",
+                                     "map",
+                                     "bigint",
+                                     "binary",
+                                     "boolean",
+                                     "date",
+                                     "double",
+                                     "float",
+                                     "real",
+                                     "int",
+                                     "integer",
+                                     "smallint",
+                                     "grouping",
+                                     "timestamp",
+                                     "current_date",
+                                     "current_timestamp"};
     for (size_t i = 0; i < COUNT_OF(WORDS); i++)
         if (name_is(call->name, WORDS[i]))
             return !call->database;
@@ -216,7 +231,8 @@ static void print_call(Printer *p, const AstCall *call)
         buf_name(p->out, call->name);
     else
         print_template(p, &call->base, "{database $database.}$name");
-    if (is_bare && (name_is(call->name, "current_date") || name_is(call->name, "current_timestamp")))
+    if (is_bare &&
+        (name_is(call->name, "current_date") || name_is(call->name, "current_timestamp")))
         return;
     const AstStar *star = call->args.count ? AST_AS(AstStar, call->args.items[0]) : NULL;
     buf_text(p->out, star && !star->qualifier && !call->distinct ? "(ALL " : "(");
@@ -232,7 +248,8 @@ bool print_expression(Printer *p, const Ast *node)
         print_literal(p, AST_TO(AstLiteral, node));
         return true;
     case AST_IDENTIFIER:
-        print_template(p, node, name_is(AST_TO(AstIdentifier, node)->name, "default") ? "`$name`" : "$name");
+        print_template(p, node,
+                       name_is(AST_TO(AstIdentifier, node)->name, "default") ? "`$name`" : "$name");
         return true;
     case AST_DOT: {
         const Ast *value = AST_TO(AstDot, node)->value;
@@ -266,10 +283,12 @@ bool print_expression(Printer *p, const Ast *node)
         print_test(p, node, AST_TO(AstInSubquery, node)->value, "IN (\t$query\r)");
         return true;
     case AST_QUANTIFIED:
-        print_test(p, node, AST_TO(AstQuantified, node)->value, "$op {all ALL}{!all ANY} (\t$query\r)");
+        print_test(p, node, AST_TO(AstQuantified, node)->value,
+                   "$op {all ALL}{!all ANY} (\t$query\r)");
         return true;
     case AST_LIKE_LIST:
-        print_test(p, node, AST_TO(AstLikeList, node)->value, "LIKE {all ALL}{!all ANY} ($patterns)");
+        print_test(p, node, AST_TO(AstLikeList, node)->value,
+                   "LIKE {all ALL}{!all ANY} ($patterns)");
         return true;
     case AST_IS:
         print_operand(p, AST_TO(AstIs, node)->value, LEVEL_PRIMARY);

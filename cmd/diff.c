@@ -26,7 +26,8 @@ int command_diff(Cli *cli)
     const Option options[] = {
         OPTION_TEXT("base", "REV", &base, "compare with this git revision, not OLD with NEW"),
         OPTION_CHOICE("format", "text|markdown", &format, "what to print (default: text)"),
-        {0, "max-cost-increase", "PERCENT", set_percent, &most_increase, "fail if a statement's cost rises by more"},
+        {0, "max-cost-increase", "PERCENT", set_percent, &most_increase,
+         "fail if a statement's cost rises by more"},
         REPOSITORY_OPTIONS(&after.options),
         {0},
     };

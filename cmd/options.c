@@ -79,7 +79,8 @@ bool option_set_count(Cli *cli, const Option *option, const char *argument)
     char *end;
     long long count = strtoll(argument, &end, 10);
     if (*end || count < 1 || count > INT32_MAX)
-        return cli_misuse(cli, "--%s needs a whole number above 0, not `%s`", option->name, argument);
+        return cli_misuse(cli, "--%s needs a whole number above 0, not `%s`", option->name,
+                          argument);
     *(unsigned *)option->target = (unsigned)count;
     return true;
 }
@@ -139,7 +140,8 @@ static bool refuse_option(Cli *cli, const char *word, Options options)
 
 static int code_of(Options options, uint32_t index)
 {
-    return options.items[index]->letter ? options.items[index]->letter : FIRST_LONG_CODE + (int)index;
+    return options.items[index]->letter ? options.items[index]->letter
+                                        : FIRST_LONG_CODE + (int)index;
 }
 
 bool options_read(Cli *cli, const char *operands, const Option *own, const Option *shared)
@@ -161,11 +163,14 @@ bool options_read(Cli *cli, const char *operands, const Option *own, const Optio
         if (option->letter)
             buf_format(&letters, "%c%s", option->letter, option->argument ? ":" : "");
         if (option->name)
-            *name++ = (struct option){option->name, option->argument != NULL, NULL, code_of(options, i)};
+            *name++ =
+                (struct option){option->name, option->argument != NULL, NULL, code_of(options, i)};
     }
 
     for (int word = optind, code;
-         (code = getopt_long_only(cli->argc, cli->argv, buf_view(&letters).data, names, NULL)) != -1; word = optind) {
+         (code = getopt_long_only(cli->argc, cli->argv, buf_view(&letters).data, names, NULL)) !=
+         -1;
+         word = optind) {
         if (code == '?')
             return refuse_option(cli, cli->argv[word], options);
         if (code == ':')
@@ -173,7 +178,8 @@ bool options_read(Cli *cli, const char *operands, const Option *own, const Optio
         if (code == 1)
             vec_push(cli->arena, &cli->operands, str_from(optarg));
         for (uint32_t i = 0; i < options.count; i++)
-            if (code == code_of(options, i) && !options.items[i]->set(cli, options.items[i], optarg))
+            if (code == code_of(options, i) &&
+                !options.items[i]->set(cli, options.items[i], optarg))
                 return false;
     }
     for (int i = optind; i < cli->argc; i++)

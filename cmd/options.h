@@ -44,11 +44,26 @@ OptionSetter option_add_text;   /* StrVec */
 OptionSetter option_set_count;  /* unsigned, at least 1 */
 OptionSetter option_set_choice; /* int: an index into `argument`, which is like "text|json" */
 
-#define OPTION_FLAG(name, target, help) {0, name, NULL, option_set_flag, target, help}
-#define OPTION_TEXT(name, argument, target, help) {0, name, argument, option_set_text, target, help}
-#define OPTION_LIST(name, argument, target, help) {0, name, argument, option_add_text, target, help}
-#define OPTION_COUNT(name, target, help) {0, name, "N", option_set_count, target, help}
-#define OPTION_CHOICE(name, choices, target, help) {0, name, choices, option_set_choice, target, help}
+#define OPTION_FLAG(name, target, help)                                                            \
+    {                                                                                              \
+        0, name, NULL, option_set_flag, target, help                                               \
+    }
+#define OPTION_TEXT(name, argument, target, help)                                                  \
+    {                                                                                              \
+        0, name, argument, option_set_text, target, help                                           \
+    }
+#define OPTION_LIST(name, argument, target, help)                                                  \
+    {                                                                                              \
+        0, name, argument, option_add_text, target, help                                           \
+    }
+#define OPTION_COUNT(name, target, help)                                                           \
+    {                                                                                              \
+        0, name, "N", option_set_count, target, help                                               \
+    }
+#define OPTION_CHOICE(name, choices, target, help)                                                 \
+    {                                                                                              \
+        0, name, choices, option_set_choice, target, help                                          \
+    }
 
 /* Reads the options of both tables, of which `shared` may be NULL, and fills cli->operands. Returns
  * false after --help or misuse. As in Hive, a long option may have a single dash. */
@@ -57,8 +72,8 @@ bool options_read(Cli *cli, const char *operands, const Option *own, const Optio
 /* Prints the message, sets STATUS_MISUSE and returns false. */
 bool cli_misuse(Cli *cli, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Writes to standard output and standard error, in that order; it has the type of Driver.write. If the
- * output cannot be written, ends the program with STATUS_MISUSE. */
+/* Writes to standard output and standard error, in that order; it has the type of Driver.write. If
+ * the output cannot be written, ends the program with STATUS_MISUSE. */
 void cli_write(void *unused, Str out, Str err);
 /* Flushes standard output in the same way. */
 void cli_flush(void);

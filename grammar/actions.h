@@ -56,7 +56,8 @@ AstList as_order(Parser *p, AstList values);
 AstCall *make_call(Parser *p, Span span, Span name_span, const char *name, AstList args);
 AstCall *make_arguments(Parser *p, Span span, AstList args);
 AstCall *name_call(Parser *p, Span span, Span name_span, AstCall *call);
-AstCall *qualify_call(Parser *p, Span span, const Ast *database, const AstName *name, AstCall *call);
+AstCall *qualify_call(Parser *p, Span span, const Ast *database, const AstName *name,
+                      AstCall *call);
 AstCall *treat_nulls(Parser *p, AstCall *call, const Token *treatment, const AstWindow *over);
 AstCall *make_extract(Parser *p, Span span, Span name_span, Span unit, const Ast *value);
 AstCall *make_floor(Parser *p, Span span, Span name_span, Span unit, const Ast *value);

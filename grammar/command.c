@@ -6,7 +6,7 @@
 typedef struct Command {
     Ctx *cx;
     Span span;
-    Str text; /* all of the source */
+    Str text;    /* all of the source */
     uint32_t at; /* after the first word */
 } Command;
 
@@ -78,7 +78,8 @@ static AstList take_words(Command *c)
         bool is_comment = text[at] == '-' && at + 1 < end && text[at + 1] == '-';
         Span span = {c->span.source, at, at};
         Buf word = buf_new(c->cx->arena);
-        for (char quote = 0; at < end && (is_comment ? text[at] != '\n' : quote || !is_space(text[at])); at++) {
+        for (char quote = 0;
+             at < end && (is_comment ? text[at] != '\n' : quote || !is_space(text[at])); at++) {
             if (quote ? text[at] == quote : text[at] == '\'' || text[at] == '"')
                 quote = quote ? 0 : text[at];
             else if (text[at] != '\\' || at + 1 == end || text[at + 1] != ';')
@@ -86,7 +87,8 @@ static AstList take_words(Command *c)
         }
         span.end = at;
         if (!is_comment)
-            vec_push(c->cx->arena, &words, &AST_NEW(c->cx, AstWord, span, .text = buf_view(&word))->base);
+            vec_push(c->cx->arena, &words,
+                     &AST_NEW(c->cx, AstWord, span, .text = buf_view(&word))->base);
     }
     return words;
 }
@@ -138,7 +140,9 @@ static const Ast *parse_resource(Command *c, AstResourceAction action)
     if (action == RESOURCE_ADD && words.count == 1)
         return refuse(c, "a path to add");
     AstList paths = {words.items + 1, words.count - 1, 0};
-    return &AST_NEW(c->cx, AstResourceCommand, c->span, .action = action, .type = type, .paths = paths)->base;
+    return &AST_NEW(c->cx, AstResourceCommand, c->span, .action = action, .type = type,
+                    .paths = paths)
+                ->base;
 }
 
 static const Ast *parse_add(Command *c)
@@ -177,14 +181,17 @@ static const Ast *parse_source(Command *c)
 
 static const Ast *parse_quit(Command *c)
 {
-    return take_words(c).count ? refuse(c, "nothing after it") : &AST_NEW(c->cx, AstQuit, c->span, )->base;
+    return take_words(c).count ? refuse(c, "nothing after it")
+                               : &AST_NEW(c->cx, AstQuit, c->span, )->base;
 }
 
 static const Ast *parse_compile(Command *c)
 {
     static const char USAGE[] = "COMPILE `code` AS language NAMED name";
     Str rest = str_trim(str_slice(c->text, c->at, c->span.end));
-    const char *close = rest.length > 1 && rest.data[0] == '`' ? memrchr(rest.data + 1, '`', rest.length - 1) : NULL;
+    const char *close = rest.length > 1 && rest.data[0] == '`'
+                            ? memrchr(rest.data + 1, '`', rest.length - 1)
+                            : NULL;
     if (!close)
         return refuse(c, USAGE);
     c->at = (uint32_t)(close + 1 - c->text.data);
@@ -194,7 +201,9 @@ static const Ast *parse_compile(Command *c)
         return refuse(c, USAGE);
     Str code = str_copy(c->cx->arena, str_slice(rest, 1, (size_t)(close - rest.data)));
     return &AST_NEW(c->cx, AstCompile, c->span, .code = code,
-                    .language = AST_AT(AstWord, words, 1)->text, .name = AST_AT(AstWord, words, 3)->text)->base;
+                    .language = AST_AT(AstWord, words, 1)->text,
+                    .name = AST_AT(AstWord, words, 3)->text)
+                ->base;
 }
 
 static const Ast *parse_shell(Command *c)
@@ -212,9 +221,10 @@ static CommandParser *find_command(Str *text)
         char word[8];
         CommandParser *parse;
     } COMMANDS[] = {
-        {"set", parse_set},       {"reset", parse_reset}, {"add", parse_add},   {"list", parse_list},
-        {"delete", parse_delete}, {"dfs", parse_dfs},     {"llap", parse_llap}, {"source", parse_source},
-        {"quit", parse_quit},     {"exit", parse_quit},   {"compile", parse_compile},
+        {"set", parse_set},   {"reset", parse_reset},     {"add", parse_add},
+        {"list", parse_list}, {"delete", parse_delete},   {"dfs", parse_dfs},
+        {"llap", parse_llap}, {"source", parse_source},   {"quit", parse_quit},
+        {"exit", parse_quit}, {"compile", parse_compile},
     };
     if (str_starts_with(*text, STR("!")))
         return parse_shell;
@@ -224,11 +234,14 @@ static CommandParser *find_command(Str *text)
         if (str_equal_nocase(word, str_from(COMMANDS[i].word)))
             parse = COMMANDS[i].parse;
     if (parse == parse_delete)
-        return find_word(take_word(&rest), AST_TEXTS_AstResourceKind, RESOURCE_ARCHIVE + 1) < 0 ? NULL : parse;
+        return find_word(take_word(&rest), AST_TEXTS_AstResourceKind, RESOURCE_ARCHIVE + 1) < 0
+                   ? NULL
+                   : parse;
     if (parse != parse_set)
         return parse;
     word = take_word(&rest);
-    bool is_statement = str_equal_nocase(word, STR("role")) || str_equal_nocase(word, STR("autocommit"));
+    bool is_statement =
+        str_equal_nocase(word, STR("role")) || str_equal_nocase(word, STR("autocommit"));
     while (rest.length && is_space(rest.data[0]))
         rest = str_slice(rest, 1, rest.length);
     return is_statement && rest.length && rest.data[0] != '=' && rest.data[0] != ';' ? NULL : parse;

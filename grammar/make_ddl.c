@@ -4,28 +4,30 @@
 bool parser_allow_table_clause(Parser *p, TableClause clause, Span span)
 {
     static const char *const NAMES[] = {
-        NULL,         "COMMENT",   "PARTITIONED BY", "CLUSTERED BY", "WRITE LOCALLY ORDERED BY",
-        "SKEWED BY",  "ROW FORMAT", "STORED AS",     "LOCATION",     "TBLPROPERTIES"};
+        NULL,        "COMMENT",    "PARTITIONED BY", "CLUSTERED BY", "WRITE LOCALLY ORDERED BY",
+        "SKEWED BY", "ROW FORMAT", "STORED AS",      "LOCATION",     "TBLPROPERTIES"};
     TableClause last = p->last_table_clause;
     p->last_table_clause = clause;
     if (clause > last)
         return true;
     if (clause == last)
-        return parser_refuse(p, span, str_format(p->cx->arena, "a second %s", NAMES[last]).data, NULL);
+        return parser_refuse(p, span, str_format(p->cx->arena, "a second %s", NAMES[last]).data,
+                             NULL);
     Str message = str_format(p->cx->arena, "%s must come before %s", NAMES[clause], NAMES[last]);
-    return parser_refuse(p, span, message.data,
-                         "the order is COMMENT, PARTITIONED BY, CLUSTERED BY, SKEWED BY, ROW FORMAT, "
-                         "STORED AS, LOCATION, TBLPROPERTIES");
+    return parser_refuse(
+        p, span, message.data,
+        "the order is COMMENT, PARTITIONED BY, CLUSTERED BY, SKEWED BY, ROW FORMAT, "
+        "STORED AS, LOCATION, TBLPROPERTIES");
 }
 
 static bool allow_like(Parser *p, const AstCreateTable *table)
 {
-    const Ast *extra = table->comment         ? &table->comment->base
-                       : table->buckets       ? &table->buckets->base
-                       : table->skew          ? &table->skew->base
-                       : table->query         ? &table->query->base
+    const Ast *extra = table->comment             ? &table->comment->base
+                       : table->buckets           ? &table->buckets->base
+                       : table->skew              ? &table->skew->base
+                       : table->query             ? &table->query->base
                        : table->write_order.count ? table->write_order.items[0]
-                                              : NULL;
+                                                  : NULL;
     if (extra)
         return parser_refuse(p, extra->span, "CREATE TABLE ... LIKE cannot have this clause",
                              "it may have ROW FORMAT, STORED AS, LOCATION and TBLPROPERTIES");
@@ -78,7 +80,8 @@ AstPartitionTransform *make_partition_transform(Parser *p, Span span, Span funct
     if (!width && ascii_lower(name.data[name.length - 1]) == 's')
         name.length--;
     AstTransformKind last = width ? TRANSFORM_BUCKET : TRANSFORM_HOUR;
-    for (AstTransformKind type = width ? TRANSFORM_TRUNCATE : TRANSFORM_YEAR; type <= last; type++) {
+    for (AstTransformKind type = width ? TRANSFORM_TRUNCATE : TRANSFORM_YEAR; type <= last;
+         type++) {
         if (!str_equal_nocase(name, str_from(AST_ENUM_TEXT(AstTransformKind, type))))
             continue;
         if (!parser_require(p, SYNTAX_PARTITION_TRANSFORM, span))
@@ -115,9 +118,10 @@ void *make_grant(Parser *p, AstGrant *grant, GrantOption option)
     AST_FOREACH (Ast, granted, grant->privileges) {
         if ((granted->kind == AST_NAME) == of_roles)
             continue;
-        parser_refuse(p, granted->span, of_roles ? "a privilege among roles" : "not a privilege",
-                      "the privileges are SELECT, INSERT, UPDATE, DELETE, ALTER, CREATE, DROP, LOCK, "
-                      "SHOW_DATABASE and ALL");
+        parser_refuse(
+            p, granted->span, of_roles ? "a privilege among roles" : "not a privilege",
+            "the privileges are SELECT, INSERT, UPDATE, DELETE, ALTER, CREATE, DROP, LOCK, "
+            "SHOW_DATABASE and ALL");
         return NULL;
     }
     if (option == (of_roles ? GRANT_OPTION_GRANT : GRANT_OPTION_ADMIN)) {

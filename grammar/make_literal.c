@@ -112,7 +112,8 @@ static Str string_value(Arena *arena, Str text)
 {
     Str inside = str_slice(text, 1, text.length - 1);
     size_t plain = 0;
-    while (text.data[plain + 1] != text.data[0] && inside.data[plain] != '\\' && inside.data[plain] != '\r')
+    while (text.data[plain + 1] != text.data[0] && inside.data[plain] != '\\' &&
+           inside.data[plain] != '\r')
         plain++;
     if (plain == inside.length)
         return str_copy(arena, inside);

@@ -21,7 +21,8 @@ typedef struct Active {
     unsigned depth;
 } Active;
 
-/* Finds the next ${...} from `*start` on. A name has no space, and no `$` but for an inner variable. */
+/* Finds the next ${...} from `*start` on. A name has no space, and no `$` but for an inner
+ * variable. */
 static bool find_variable(Str text, size_t *start, size_t *end)
 {
     unsigned depth = 0;
@@ -51,7 +52,8 @@ static void expand_variable(Expansion *e, Buf *out, Str variable, const Active *
 static void expand_text(Expansion *e, Buf *out, Str text, const Active *active)
 {
     size_t done = 0;
-    for (size_t start = 0, end; !e->trouble && find_variable(text, &start, &end); start = done = end) {
+    for (size_t start = 0, end; !e->trouble && find_variable(text, &start, &end);
+         start = done = end) {
         buf_str(out, str_slice(text, done, start));
         expand_variable(e, out, str_slice(text, start, end), active);
     }
@@ -69,7 +71,8 @@ static bool is_active(Str name, const Active *active)
 static void expand_variable(Expansion *e, Buf *out, Str variable, const Active *outer)
 {
     ctx_check_depth(e->cx);
-    unsigned limit = e->options->substitution_depth ? e->options->substitution_depth : DEFAULT_DEPTH;
+    unsigned limit =
+        e->options->substitution_depth ? e->options->substitution_depth : DEFAULT_DEPTH;
     Active active = {.outer = outer, .depth = outer ? outer->depth + 1 : 1};
     if (active.depth > limit + 1) {
         e->trouble = "its value nests variables deeper than hive.variable.substitute.depth allows";

@@ -194,8 +194,8 @@ ADD_ROW(keep_value)
 {
     Extreme *best = memory;
     const Type *type = site->call->type;
-    if (best->seen &&
-        value_compare(type, args[0], extreme_so_far(site, best)) != site->call->variant)
+    if (best->seen && (site->call->variant < 0 ? value_compare_nulls_last : value_compare)(
+                          type, args[0], extreme_so_far(site, best)) != site->call->variant)
         return;
     best->seen = true;
     if (type->storage != STORAGE_STRING) {

@@ -61,6 +61,21 @@ int value_compare(const Type *type, Value a, Value b)
     return (type->kind == TYPE_MAP ? compare_maps : compare_lists)(type, a.list, b.list);
 }
 
+int value_compare_nulls_last(const Type *type, Value a, Value b)
+{
+    if (a.is_null || b.is_null)
+        return a.is_null - b.is_null;
+    if (type->kind != TYPE_ARRAY && type->kind != TYPE_STRUCT)
+        return value_compare(type, a, b);
+    for (size_t i = 0; i < a.list.count && i < b.list.count; i++) {
+        int order = value_compare_nulls_last(value_item_type(type, a.list, i), a.list.items[i],
+                                             b.list.items[i]);
+        if (order)
+            return order;
+    }
+    return ORDER_OF(a.list.count, b.list.count);
+}
+
 bool value_equal(const Type *type, Value a, Value b)
 {
     if (type->storage == STORAGE_STRING && !a.is_null && !b.is_null)

@@ -86,6 +86,8 @@ static inline int real_compare(double a, double b)
 
 /* The order of sorting: NULL first, NaN last, and the two zeros equal. Gives -1, 0 or 1. */
 int value_compare(const Type *type, Value a, Value b);
+/* The same with NULL last, also within arrays and structs. */
+int value_compare_nulls_last(const Type *type, Value a, Value b);
 /* The equality of grouping: NULL equals NULL. */
 bool value_equal(const Type *type, Value a, Value b);
 

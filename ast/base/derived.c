@@ -10,7 +10,8 @@ static void add_piece(Derived *derived, size_t start, size_t end, Str text, bool
 {
     if (!text.length)
         return;
-    SourcePiece *last = derived->pieces.count ? &derived->pieces.items[derived->pieces.count - 1] : NULL;
+    SourcePiece *last =
+        derived->pieces.count ? &derived->pieces.items[derived->pieces.count - 1] : NULL;
     if (verbatim && last && last->verbatim && last->origin.end == start)
         last->origin.end = end;
     else
@@ -31,6 +32,7 @@ void derived_replace(Derived *derived, size_t start, size_t end, Str replacement
 
 Span derived_finish(Derived *derived)
 {
-    SourceId source = source_add_derived(derived->sources, buf_view(&derived->text), derived->pieces);
+    SourceId source =
+        source_add_derived(derived->sources, buf_view(&derived->text), derived->pieces);
     return (Span){source, 0, derived->text.length};
 }

@@ -1,8 +1,9 @@
 /* libhqlc: compiles, lints and runs HiveQL scripts. Build with `pkg-config --cflags --libs hqlc`.
  *
- * A call is complete in itself, and calls may run on several threads at once. The handlers are called in
- * order, one at a time, on a thread of the library's while the caller waits. What they are given lasts until
- * they return. Every string ends in NUL. The library prints nothing and never exits. */
+ * A call is complete in itself, and calls may run on several threads at once. The handlers are
+ * called in order, one at a time, on a thread of the library's while the caller waits. What they
+ * are given lasts until they return. Every string ends in NUL. The library prints nothing and never
+ * exits. */
 #ifndef HQLC_H
 #define HQLC_H
 
@@ -15,11 +16,11 @@ extern "C" {
 
 /* Zero, or NULL for the whole, gives Hive 4 with its default settings. */
 typedef struct HqlcOptions {
-    int hive_version;             /* 2, 3 or 4 */
-    const char *init;             /* a script to read first, such as the tables' DDL */
-    const char *const *hivevar;   /* "name=value", up to a NULL */
-    const char *const *hiveconf;  /* likewise */
-    const char *warehouse;        /* for hqlc_run: the folder that keeps tables between calls */
+    int hive_version;            /* 2, 3 or 4 */
+    const char *init;            /* a script to read first, such as the tables' DDL */
+    const char *const *hivevar;  /* "name=value", up to a NULL */
+    const char *const *hiveconf; /* likewise */
+    const char *warehouse;       /* for hqlc_run: the folder that keeps tables between calls */
 } HqlcOptions;
 
 typedef enum HqlcSeverity { HQLC_NOTE, HQLC_WARNING, HQLC_ERROR } HqlcSeverity;
@@ -72,12 +73,15 @@ typedef enum HqlcStatus { HQLC_OK, HQLC_FAILED, HQLC_TROUBLE } HqlcStatus;
 
 /* Compiles every statement of the script, going on after errors, and touches no data. `name` is for
  * findings; its extension tells a host file, as for the program. */
-HqlcStatus hqlc_compile(const HqlcOptions *options, const char *name, const char *script, const HqlcHandlers *handlers);
+HqlcStatus hqlc_compile(const HqlcOptions *options, const char *name, const char *script,
+                        const HqlcHandlers *handlers);
 
 /* Runs the script up to its first error, as `hqlc run` does. It starts no programs. */
-HqlcStatus hqlc_run(const HqlcOptions *options, const char *name, const char *script, const HqlcHandlers *handlers);
+HqlcStatus hqlc_run(const HqlcOptions *options, const char *name, const char *script,
+                    const HqlcHandlers *handlers);
 
-/* Checks a file or a folder with the rules of `hqlc lint`, and its hqlc.ini but for the baseline. */
+/* Checks a file or a folder with the rules of `hqlc lint`, and its hqlc.ini but for the baseline.
+ */
 HqlcStatus hqlc_lint(const HqlcOptions *options, const char *path, const HqlcHandlers *handlers);
 
 /* "1.2.3" */

@@ -1,5 +1,5 @@
-/* Pairs files by path, and then their statements: those with the same text, then those that write the same
- * tables, then the rest in order. */
+/* Pairs files by path, and then their statements: those with the same text, then those that write
+ * the same tables, then the rest in order. */
 #include "backends/diff/diff.h"
 
 typedef struct Pairing {
@@ -69,9 +69,11 @@ static void compare_facts(Arena *arena, PlanChange *change)
         map_put(arena, &before, fact->key, NULL);
         columns_differ |= !was && is_column(fact->subject);
         /* The list of columns says something new only if their order is all that changed. */
-        bool is_told = was && str_equal(fact->subject, STR("columns")) && (columns_differ || was->value.length != fact->value.length);
+        bool is_told = was && str_equal(fact->subject, STR("columns")) &&
+                       (columns_differ || was->value.length != fact->value.length);
         if (!is_told && !(was && str_equal(was->value, fact->value)))
-            vec_push(arena, &change->facts, (FactChange){fact->subject, was ? was->value : (Str){0}, fact->value});
+            vec_push(arena, &change->facts,
+                     (FactChange){fact->subject, was ? was->value : (Str){0}, fact->value});
     }
     VEC_FOREACH (entry, before.entries) {
         const PlanFact *gone = entry->value;
@@ -80,36 +82,44 @@ static void compare_facts(Arena *arena, PlanChange *change)
     }
 }
 
-static void add_change(Arena *arena, PlanDiff *diff, const PlanSummary *before, const PlanSummary *after, double most_increase)
+static void add_change(Arena *arena, PlanDiff *diff, const PlanSummary *before,
+                       const PlanSummary *after, double most_increase)
 {
-    PlanChange change = {before, after, .fails = after && after->is_refused && !(before && before->is_refused)};
+    PlanChange change = {before, after,
+                         .fails = after && after->is_refused && !(before && before->is_refused)};
     if (before && after && before->cost > 0 && after->cost > 0) {
         change.cost_increase = 100 * (after->cost / before->cost - 1);
         change.fails |= change.cost_increase > most_increase + 1e-9;
     }
     /* Where one side has no plan, all that there is to say is why. */
     const PlanSummary *only = before ? before : after;
-    if (before && after && str_equal(before->title, STR("statement")) == str_equal(after->title, STR("statement")))
+    if (before && after &&
+        str_equal(before->title, STR("statement")) == str_equal(after->title, STR("statement")))
         compare_facts(arena, &change);
     else if (after && after->is_refused)
-        vec_push(arena, &change.facts, (FactChange){STR("refused"), {0}, after->facts.items[0].value});
+        vec_push(arena, &change.facts,
+                 (FactChange){STR("refused"), {0}, after->facts.items[0].value});
     else if (before && after)
-        vec_push(arena, &change.facts, (FactChange){STR("refused"), only->facts.items[0].value, {0}});
+        vec_push(arena, &change.facts,
+                 (FactChange){STR("refused"), only->facts.items[0].value, {0}});
     else
         VEC_FOREACH (fact, only->facts)
             if (after && !is_column(fact->subject))
                 vec_push(arena, &change.facts, (FactChange){fact->subject, {0}, fact->value});
 
     diff->failures += change.fails;
-    if (before && after && !change.fails && !change.facts.count && change.cost_increase > -0.5 && change.cost_increase < 0.5)
+    if (before && after && !change.fails && !change.facts.count && change.cost_increase > -0.5 &&
+        change.cost_increase < 0.5)
         diff->unchanged++;
     else
         vec_push(arena, &diff->changes, change);
 }
 
-static void compare_files(Arena *arena, PlanDiff *diff, PlanSummaries before, PlanSummaries after, double most_increase)
+static void compare_files(Arena *arena, PlanDiff *diff, PlanSummaries before, PlanSummaries after,
+                          double most_increase)
 {
-    Pairing p = {arena, before, after, ARENA_ARRAY(arena, const PlanSummary *, after.count), ARENA_ARRAY(arena, bool, before.count)};
+    Pairing p = {arena, before, after, ARENA_ARRAY(arena, const PlanSummary *, after.count),
+                 ARENA_ARRAY(arena, bool, before.count)};
     pair_by(&p, text_of);
     pair_by(&p, title_of);
     pair_by(&p, anything);
@@ -138,7 +148,8 @@ PlanDiff diff_plans(Repository *before, Repository *after, double most_increase)
     Map old_by_key = {0};
     for (uint32_t i = 0; i < before->files.count; i++)
         if (before->files.items[i]->is_selected)
-            map_put(arena, &old_by_key, key_of_file(before, before->files.items[i], is_one_tree), &old[i]);
+            map_put(arena, &old_by_key, key_of_file(before, before->files.items[i], is_one_tree),
+                    &old[i]);
 
     PlanDiff diff = {0};
     for (uint32_t i = 0; i < after->files.count; i++) {
@@ -151,6 +162,7 @@ PlanDiff diff_plans(Repository *before, Repository *after, double most_increase)
     }
     VEC_FOREACH (entry, old_by_key.entries)
         if (entry->value)
-            compare_files(arena, &diff, *(const PlanSummaries *)entry->value, (PlanSummaries){0}, most_increase);
+            compare_files(arena, &diff, *(const PlanSummaries *)entry->value, (PlanSummaries){0},
+                          most_increase);
     return diff;
 }

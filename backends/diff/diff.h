@@ -41,8 +41,8 @@ typedef struct PlanDiff {
     unsigned unchanged, failures;
 } PlanDiff;
 
-/* Files are paired by their paths from the inputs. A change fails if its statement no longer compiles, or its
- * cost rises by more percent than `most_increase`. */
+/* Files are paired by their paths from the inputs. A change fails if its statement no longer
+ * compiles, or its cost rises by more percent than `most_increase`. */
 PlanDiff diff_plans(Repository *before, Repository *after, double most_increase);
 
 void diff_write_text(Buf *out, const PlanDiff *diff, bool color);

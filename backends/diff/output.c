@@ -7,7 +7,8 @@
 static Str heading_of(Arena *arena, const PlanChange *change)
 {
     const PlanSummary *summary = change->after ? change->after : change->before;
-    const PlanSummary *named = change->before && str_equal(summary->title, STR("statement")) ? change->before : summary;
+    const PlanSummary *named =
+        change->before && str_equal(summary->title, STR("statement")) ? change->before : summary;
     return str_format(arena, "%s:%u: %s", summary->file->path, summary->line, named->title.data);
 }
 
@@ -20,7 +21,8 @@ static Str verdict_of(Arena *arena, const PlanChange *change)
     double increase = change->cost_increase;
     if (increase > -0.5 && increase < 0.5 && !change->fails)
         return STR("same cost");
-    return str_format(arena, increase >= 900 ? "cost x%.0f%s" : "cost %+.0f%%%s", increase >= 900 ? increase / 100 + 1 : increase,
+    return str_format(arena, increase >= 900 ? "cost x%.0f%s" : "cost %+.0f%%%s",
+                      increase >= 900 ? increase / 100 + 1 : increase,
                       change->fails ? ", over the limit" : "");
 }
 
@@ -29,9 +31,11 @@ static void write_totals(Buf *out, const PlanDiff *diff)
     bool is_assumed = false;
     VEC_FOREACH (change, diff->changes)
         is_assumed |= change->after && change->after->is_assumed;
-    buf_format(out, "%u %s changed, %u did not.\n", diff->changes.count, diff->changes.count == 1 ? "plan" : "plans", diff->unchanged);
+    buf_format(out, "%u %s changed, %u did not.\n", diff->changes.count,
+               diff->changes.count == 1 ? "plan" : "plans", diff->unchanged);
     if (is_assumed)
-        buf_text(out, "Some tables have no statistics, so their sizes and the costs are assumed.\n");
+        buf_text(out,
+                 "Some tables have no statistics, so their sizes and the costs are assumed.\n");
 }
 
 static void write_line(Buf *out, const char *ink, char mark, Str subject, Str value)
@@ -58,7 +62,8 @@ void diff_write_text(Buf *out, const PlanDiff *diff, bool color)
     write_totals(out, diff);
 }
 
-/* In a code element nothing becomes a link or a mention, and as an entity no character is markup. */
+/* In a code element nothing becomes a link or a mention, and as an entity no character is markup.
+ */
 static void write_code(Buf *out, const char *before, Str text)
 {
     buf_text(out, before);
@@ -69,7 +74,8 @@ static void write_code(Buf *out, const char *before, Str text)
     buf_text(out, "<code>");
     for (size_t i = 0; i < visible.length; i++) {
         unsigned char c = visible.data[i];
-        bool is_in_word = c == '_' && i > 0 && i + 1 < visible.length && isalnum((unsigned char)visible.data[i - 1]) &&
+        bool is_in_word = c == '_' && i > 0 && i + 1 < visible.length &&
+                          isalnum((unsigned char)visible.data[i - 1]) &&
                           isalnum((unsigned char)visible.data[i + 1]);
         buf_format(out, ispunct(c) && !strchr(".,=()'/-", c) && !is_in_word ? "&#%d;" : "%c", c);
     }
@@ -82,7 +88,8 @@ void diff_write_markdown(Buf *out, const PlanDiff *diff)
     write_totals(out, diff);
     VEC_FOREACH (change, diff->changes) {
         write_code(out, "\n### ", heading_of(out->arena, change));
-        buf_format(out, change->fails ? " (**%s**)\n" : " (%s)\n", verdict_of(out->arena, change).data);
+        buf_format(out, change->fails ? " (**%s**)\n" : " (%s)\n",
+                   verdict_of(out->arena, change).data);
         buf_text(out, change->facts.count ? "\n| | Before | After |\n|---|---|---|\n" : "");
         VEC_FOREACH (fact, change->facts) {
             write_code(out, "| ", fact->subject);

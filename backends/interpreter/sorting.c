@@ -11,15 +11,16 @@ typedef struct {
     uint32_t row;
 } Entry;
 
-static int compare_cells(const Type *type, const Vector *column, uint32_t a, uint32_t b)
+static int compare_cells(const SortKey *key, const Vector *column, uint32_t a, uint32_t b)
 {
+    const Type *type = key->value->type;
     if (type->storage == STORAGE_INTEGER)
         return (column->integers[a] > column->integers[b]) -
                (column->integers[a] < column->integers[b]);
     if (type->storage == STORAGE_STRING)
         return str_compare(column->strings[a], column->strings[b]);
-    return value_compare(type, vector_get(column, type->storage, a),
-                         vector_get(column, type->storage, b));
+    return (key->nulls_first == key->descending ? value_compare_nulls_last : value_compare)(
+        type, vector_get(column, type->storage, a), vector_get(column, type->storage, b));
 }
 
 int ordering_compare(const Ordering *ordering, uint32_t a, uint32_t b)
@@ -31,7 +32,7 @@ int ordering_compare(const Ordering *ordering, uint32_t a, uint32_t b)
             b_is_null = column->nulls && column->nulls[b];
         if (a_is_null != b_is_null)
             return key->nulls_first ? b_is_null - a_is_null : a_is_null - b_is_null;
-        int order = a_is_null ? 0 : compare_cells(key->value->type, column, a, b);
+        int order = a_is_null ? 0 : compare_cells(key, column, a, b);
         if (order)
             return (order < 0) == key->descending ? 1 : -1;
     }

@@ -27,6 +27,8 @@ static long double distance(const WindowPartition *partition, size_t from, size_
     else
         gap = (long double)(values->wides[to] - values->wides[from]) /
               (type->kind == TYPE_DECIMAL ? powl(10, type->scale) : 1e9L);
+    if (type->kind == TYPE_DECIMAL) /* Hive drops the fraction */
+        gap = truncl(gap);
     return partition->key->descending ? -gap : gap;
 }
 

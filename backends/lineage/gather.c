@@ -236,7 +236,8 @@ static void gather_file(void *data, RepoFile *file, size_t index, RepoWorker *wo
     if (!file->is_selected || !file->text.data || repository_dialect(file, &worker->scratch))
         return;
     FileLineage best = {.failures = UINT32_MAX};
-    for (HiveVersions version = 0; best.failures && (version = repository_next_version(file, version));) {
+    for (HiveVersions version = 0;
+         best.failures && (version = repository_next_version(file, version));) {
         FileLineage other = gather_on(gathering, file, version, &worker->lasting);
         best = other.failures < best.failures ? other : best;
     }

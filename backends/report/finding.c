@@ -70,7 +70,8 @@ void markup_write(Buf *out, Str text, bool keep_layout)
     size_t done = 0;
     for (size_t at = 0; at < text.length; at++) {
         char c = text.data[at];
-        bool is_line_end = keep_layout && c == '\r' && (at + 1 == text.length || text.data[at + 1] == '\n');
+        bool is_line_end =
+            keep_layout && c == '\r' && (at + 1 == text.length || text.data[at + 1] == '\n');
         if (!is_line_end && c != '<' && c != '>' && c != '&' && c != '"' && c != '\'')
             continue;
         terminal_write(out, str_slice(text, done, at), keep_layout);

@@ -31,5 +31,6 @@ void findings_write(Ctx *cx, Buf *out, bool color);
 void terminal_write(Buf *out, Str text, bool keep_layout);
 /* The cells that text without control characters takes on a terminal. */
 size_t display_width(Str text);
-/* The same for XML and HTML, in an element or a quoted attribute. A CR before a line feed is dropped. */
+/* The same for XML and HTML, in an element or a quoted attribute. A CR before a line feed is
+ * dropped. */
 void markup_write(Buf *out, Str text, bool keep_layout);

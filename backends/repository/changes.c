@@ -47,7 +47,8 @@ static void add_change(Repository *r, Changes *changes, const char *path, const 
 {
     Change change = {path, str_format(r->arena, "%s%s", r->root.data, path), {0}};
     if (base && (file_kind(path) || map_get(&r->files_by_path, change.real))) {
-        change.old_text = GIT(r, "cat-file", "blob", str_format(r->arena, "%s:./%s", base, path).data);
+        change.old_text =
+            GIT(r, "cat-file", "blob", str_format(r->arena, "%s:./%s", base, path).data);
         if (!change.old_text.data)
             repository_problem(r, "%s: git cannot give its earlier text", path);
     }
@@ -58,14 +59,18 @@ static void add_change(Repository *r, Changes *changes, const char *path, const 
 static Changes list_changes(Repository *r, const char *revision)
 {
     Changes changes = {0};
-    Str base = GIT(r, "merge-base", "--end-of-options", revision, "HEAD"), changed = {0}, untracked = {0};
+    Str base = GIT(r, "merge-base", "--end-of-options", revision, "HEAD"), changed = {0},
+        untracked = {0};
     if (base.data) {
         base = str_copy(r->arena, str_trim(base));
-        changed = GIT(r, "diff", "--name-status", "--no-renames", "--relative", "-z", base.data, "--");
+        changed =
+            GIT(r, "diff", "--name-status", "--no-renames", "--relative", "-z", base.data, "--");
         untracked = GIT(r, "ls-files", "--others", "--exclude-standard", "-z");
     }
     if (!changed.data || !untracked.data) {
-        repository_problem(r, "cannot find what changed since `%s`; a shallow clone must have fetched it", revision);
+        repository_problem(
+            r, "cannot find what changed since `%s`; a shallow clone must have fetched it",
+            revision);
         return changes;
     }
     for (const char *status = changed.data; status < changed.data + changed.length;) {
@@ -73,7 +78,8 @@ static Changes list_changes(Repository *r, const char *revision)
         add_change(r, &changes, path, status[0] == 'A' ? NULL : base.data);
         status = path + strlen(path) + 1;
     }
-    for (const char *path = untracked.data; path < untracked.data + untracked.length; path += strlen(path) + 1)
+    for (const char *path = untracked.data; path < untracked.data + untracked.length;
+         path += strlen(path) + 1)
         add_change(r, &changes, path, NULL);
     return changes;
 }

@@ -23,7 +23,8 @@ static size_t read_property(Derived *value, size_t at)
         } else if (next == '\n' || next == '\r') {
             end = skip_blanks(text, end + text_at(text, at + 1, "\r\n"));
         } else {
-            derived_replace(value, at, end, (Str){letter ? &MEANINGS[letter - LETTERS] : text.data + at + 1, 1});
+            derived_replace(value, at, end,
+                            (Str){letter ? &MEANINGS[letter - LETTERS] : text.data + at + 1, 1});
         }
         at = end;
     }
@@ -46,7 +47,8 @@ static size_t read_scalar(Derived *value, size_t at, size_t key_indent)
     Str scalar = str_trim(str_slice(text, at, end));
     size_t start = (size_t)(scalar.data - text.data), stop = start + scalar.length;
     char quote = char_at(scalar, 0);
-    bool is_quoted = (quote == '"' || quote == '\'') && scalar.length > 1 && text.data[stop - 1] == quote;
+    bool is_quoted =
+        (quote == '"' || quote == '\'') && scalar.length > 1 && text.data[stop - 1] == quote;
     for (at = start + is_quoted; at < stop - is_quoted; at++) {
         at += is_quoted && text.data[at] == (quote == '"' ? '\\' : '\'') && at + 2 < stop &&
               strchr(quote == '"' ? "\"\\" : "'", text.data[at + 1]);
@@ -71,10 +73,12 @@ void read_azkaban(Ctx *cx, SourceId source, ScriptUnits *units)
             name.length--;
         at = skip_blanks(text, at);
         bool is_query = str_equal(name, STR("hive.query"));
-        if ((!is_query && !str_equal(name, STR("command"))) || (char_at(text, at) != '=' && char_at(text, at) != ':'))
+        if ((!is_query && !str_equal(name, STR("command"))) ||
+            (char_at(text, at) != '=' && char_at(text, at) != ':'))
             continue;
 
-        Derived command = derived_new(&cx->sources, cx->script_arena, source), *value = is_query ? &query : &command;
+        Derived command = derived_new(&cx->sources, cx->script_arena, source),
+                *value = is_query ? &query : &command;
         line = text.data[at] == '=' ? read_property(value, skip_blanks(text, at + 1))
                                     : read_scalar(value, skip_blanks(text, at + 1), key - line);
         derived_replace(value, line, line, STR("\n"));

@@ -17,6 +17,6 @@ bool mentions(Str text, const char *words);
     "mysql mariadb psql postgres psycopg sqlplus oracle sqlite sqoop spark impala presto trino "   \
     "clickhouse phoenix sqlline bigquery snowflake redshift athena doris flink mssql vertica"
 
-/* Whether SQL that is not seen being handed to Hive is for Hive all the same. In a file that talks to
- * other engines too, it must show that it is. */
+/* Whether SQL that is not seen being handed to Hive is for Hive all the same. In a file that talks
+ * to other engines too, it must show that it is. */
 bool is_loose_hql(Ctx *cx, Str sql, bool file_is_mixed);

@@ -22,7 +22,9 @@ static PythonToken read_string(Str text, size_t start, Str prefix)
         quotes[1] = 0;
     PythonToken token = {PYTHON_STRING, start, .content_start = at + strlen(quotes),
                          .is_raw = mentions(prefix, "r"), .is_formatted = mentions(prefix, "f")};
-    for (at = token.content_start; at < text.length && !text_at(text, at, quotes) && (quotes[1] || text.data[at] != '\n'); at++)
+    for (at = token.content_start;
+         at < text.length && !text_at(text, at, quotes) && (quotes[1] || text.data[at] != '\n');
+         at++)
         if (text.data[at] == '\\' && at + 1 < text.length)
             at += text_at(text, at + 1, "\r\n") ? 2 : 1;
     token.content_end = at;
@@ -48,8 +50,10 @@ PythonTokens python_tokens(Ctx *cx, Str text)
             at++;
             continue;
         }
-        PythonToken token = {word.length ? PYTHON_WORD : c == '\n' ? PYTHON_LINE_END : PYTHON_SYMBOL, at,
-                             .end = at + (word.length ? word.length : 1)};
+        PythonToken token = {word.length ? PYTHON_WORD
+                             : c == '\n' ? PYTHON_LINE_END
+                                         : PYTHON_SYMBOL,
+                             at, .end = at + (word.length ? word.length : 1)};
         if ((next == '\'' || next == '"') && is_string_prefix(word))
             token = read_string(text, at, word);
         token.opener = opener;
@@ -70,7 +74,8 @@ static size_t read_digits(Str text, size_t at, size_t most, int base, uint32_t *
 {
     char digits[9] = {0};
     size_t count = 0;
-    for (char c; count < most && isxdigit((unsigned char)(c = char_at(text, at + count))) && (base == 16 || c < '8');)
+    for (char c; count < most && isxdigit((unsigned char)(c = char_at(text, at + count))) &&
+                 (base == 16 || c < '8');)
         digits[count++] = c;
     *value = (uint32_t)strtoul(digits, NULL, base);
     return count;
@@ -90,7 +95,8 @@ static size_t append_escape(Ctx *cx, Derived *out, Str text, size_t at)
     }
     uint32_t character;
     size_t width = next == 'x' ? 2 : next == 'u' ? 4 : next == 'U' ? 8 : 0;
-    size_t count = width ? read_digits(text, at + 2, width, 16, &character) : read_digits(text, at + 1, 3, 8, &character);
+    size_t count = width ? read_digits(text, at + 2, width, 16, &character)
+                         : read_digits(text, at + 1, 3, 8, &character);
     if (!count || count < width || character > 0x10FFFF) {
         derived_copy(out, at, at + 1);
         return at + 1;
@@ -115,7 +121,8 @@ static size_t append_field(Ctx *cx, Derived *out, Str text, size_t at, const Map
     return end;
 }
 
-void python_append_string(Ctx *cx, Derived *out, const PythonToken *string, bool formats, const Map *constants)
+void python_append_string(Ctx *cx, Derived *out, const PythonToken *string, bool formats,
+                          const Map *constants)
 {
     Str text = str_slice(out->origin_text, 0, string->content_end);
     formats |= string->is_formatted;
@@ -129,9 +136,12 @@ void python_append_string(Ctx *cx, Derived *out, const PythonToken *string, bool
         } else if (formats && c == '{') {
             at = append_field(cx, out, text, at, string->is_formatted ? constants : NULL);
         } else if (c == '%' && next == '%') {
-            derived_copy(out, at, at + 1); /* as a pattern, or as modulo under the % operator, one is as good */
+            derived_copy(
+                out, at,
+                at + 1); /* as a pattern, or as modulo under the % operator, one is as good */
             at += 2;
-        } else if (c == '%' && (next == 's' || next == 'd') && !(at > 0 && text.data[at - 1] == '{')) {
+        } else if (c == '%' && (next == 's' || next == 'd') &&
+                   !(at > 0 && text.data[at - 1] == '{')) {
             derived_replace(out, at, at + 2, str_format(cx->arena, "${field%zu}", at));
             at += 2;
         } else {

@@ -43,7 +43,8 @@ static void take_bytes(Shell *s, ShellWord *word, size_t count)
 static void add_unknown(Shell *s, ShellWord *word, size_t start, Str name, Str variable)
 {
     s->at = s->at < s->text.length ? s->at : s->text.length;
-    vec_push(s->cx->arena, word, (ShellPart){start, s->at, variable_for(s->cx->arena, name), variable, true});
+    vec_push(s->cx->arena, word,
+             (ShellPart){start, s->at, variable_for(s->cx->arena, name), variable, true});
 }
 
 /* A backslash quotes the characters of `special`, or with NULL any. */
@@ -64,7 +65,8 @@ static void read_substitution(Shell *s, ShellWord *word, size_t opener_length, c
     uint32_t before = s->commands.count;
     s->at += opener_length;
     read_commands(s, closer);
-    ShellCommand *only = s->commands.count > before ? s->commands.items[s->commands.count - 1] : NULL;
+    ShellCommand *only =
+        s->commands.count > before ? s->commands.items[s->commands.count - 1] : NULL;
     if (only && only->input.count && only->words.count == 1 && only->words.items[0].count &&
         text_at(s->text, only->words.items[0].items[0].start, "cat")) {
         VEC_FOREACH (part, only->input)
@@ -82,10 +84,12 @@ static void read_dollar(Shell *s, ShellWord *word)
         read_substitution(s, word, 2, ')');
     } else if (peek(s, 1) == '{') {
         s->at++;
-        for (int depth = 0; s->at < s->text.length && peek(s, 0) != '\n' && (depth || s->at == start + 1); s->at++)
+        for (int depth = 0;
+             s->at < s->text.length && peek(s, 0) != '\n' && (depth || s->at == start + 1); s->at++)
             depth += (peek(s, 0) == '{') - (peek(s, 0) == '}');
         Str inside = str_slice(s->text, start + 2, s->at > start + 2 ? s->at - 1 : s->at);
-        add_unknown(s, word, start, inside, word_at(inside, 0).length == inside.length ? inside : (Str){0});
+        add_unknown(s, word, start, inside,
+                    word_at(inside, 0).length == inside.length ? inside : (Str){0});
     } else if (is_word_character(peek(s, 1)) || is_among(peek(s, 1), "@#?")) {
         bool is_name = isalpha((unsigned char)peek(s, 1)) || peek(s, 1) == '_';
         Str name = is_name ? word_at(s->text, start + 1) : str_slice(s->text, start + 1, start + 2);
@@ -114,7 +118,8 @@ static void read_expanded(Shell *s, ShellWord *word, char quote, size_t end)
 static ShellWord read_word(Shell *s, char closer)
 {
     ShellWord word = {0};
-    while (s->at < s->text.length && !is_among(peek(s, 0), " \t\r\n;&|<>()") && !(closer && peek(s, 0) == closer)) {
+    while (s->at < s->text.length && !is_among(peek(s, 0), " \t\r\n;&|<>()") &&
+           !(closer && peek(s, 0) == closer)) {
         char c = peek(s, 0);
         if (c == '\'' || c == '"') {
             s->at++;
@@ -144,7 +149,8 @@ static void skip_blanks(Shell *s)
 
 static void read_redirection(Shell *s, ShellCommand *command, char closer)
 {
-    bool is_string = text_at(s->text, s->at, "<<<"), is_document = !is_string && text_at(s->text, s->at, "<<");
+    bool is_string = text_at(s->text, s->at, "<<<"),
+         is_document = !is_string && text_at(s->text, s->at, "<<");
     while (is_among(peek(s, 0), "<>&"))
         s->at++;
     s->at += is_document && peek(s, 0) == '-';
@@ -156,7 +162,8 @@ static void read_redirection(Shell *s, ShellCommand *command, char closer)
     if (!is_document || !target.count || isdigit((unsigned char)s->text.data[start]))
         return; /* 1 << 2 is arithmetic */
     Str delimiter = str_slice(s->text, target.items[0].start, target.items[0].end);
-    vec_push(s->cx->arena, &s->pending, (HereDocument){command, delimiter, delimiter.length == s->at - start});
+    vec_push(s->cx->arena, &s->pending,
+             (HereDocument){command, delimiter, delimiter.length == s->at - start});
 }
 
 static void read_here_document(Shell *s, const HereDocument *document)
@@ -166,7 +173,8 @@ static void read_here_document(Shell *s, const HereDocument *document)
         size_t line_end = find_from(s->text, end, "\n");
         Str line = str_trim(str_slice(s->text, end, line_end));
         if (str_starts_with(line, document->delimiter) &&
-            (line.length == document->delimiter.length || is_among(line.data[document->delimiter.length], ")`"))) {
+            (line.length == document->delimiter.length ||
+             is_among(line.data[document->delimiter.length], ")`"))) {
             after = (size_t)(line.data - s->text.data) + document->delimiter.length;
             break;
         }
@@ -189,7 +197,8 @@ static void read_commands(Shell *s, char closer)
     for (int depth = 0;;) {
         skip_blanks(s);
         char c = peek(s, 0);
-        bool is_end = s->at >= s->text.length || (closer && c == closer && (depth == 0 || closer == '`'));
+        bool is_end =
+            s->at >= s->text.length || (closer && c == closer && (depth == 0 || closer == '`'));
         if (is_end || is_among(c, "\n;&|()")) {
             bool is_pipe = c == '|' && peek(s, 1) != '|';
             s->at += s->at < s->text.length;

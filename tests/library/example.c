@@ -39,12 +39,21 @@ static bool print_row(void *data, const HqlcCell *cells, size_t count)
 
 int main(int argc, char **argv)
 {
-    HqlcHandlers handlers = {.finding = print_finding, .plan = print_plan, .columns = print_columns, .row = print_row};
+    HqlcHandlers handlers = {
+        .finding = print_finding, .plan = print_plan, .columns = print_columns, .row = print_row};
     const char *variables[] = {"least=1", NULL};
-    HqlcOptions options = {.init = "CREATE TABLE users (id INT, city STRING)", .hivevar = variables};
+    HqlcOptions options = {.init = "CREATE TABLE users (id INT, city STRING)",
+                           .hivevar = variables};
 
-    printf("compile: %d\n", hqlc_compile(&options, "a.hql", "SELECT city FROM users WHERE id > ${least};\nSELECT town FROM users", &handlers));
-    printf("run: %d\n", hqlc_run(&options, "b.hql", "INSERT INTO users VALUES (1, 'Oslo'), (2, NULL); SELECT * FROM users ORDER BY id", &handlers));
+    printf("compile: %d\n",
+           hqlc_compile(&options, "a.hql",
+                        "SELECT city FROM users WHERE id > ${least};\nSELECT town FROM users",
+                        &handlers));
+    printf(
+        "run: %d\n",
+        hqlc_run(&options, "b.hql",
+                 "INSERT INTO users VALUES (1, 'Oslo'), (2, NULL); SELECT * FROM users ORDER BY id",
+                 &handlers));
     for (int i = 1; i < argc; i++)
         printf("lint: %d\n", hqlc_lint(&options, argv[i], &handlers));
     return 0;

@@ -6,8 +6,9 @@ static void report_table(Lint *lint, const Table *table, Span span)
 {
     if (!table || !table->undefined || name_has_placeholder(table->full_name))
         return;
-    lint_report(lint, span, "no file defines `%s`, or those that do disagree", table->full_name.text)->hint =
-        "check the name, or add its DDL to the repository";
+    lint_report(lint, span, "no file defines `%s`, or those that do disagree",
+                table->full_name.text)
+        ->hint = "check the name, or add its DDL to the repository";
 }
 
 static WalkAction check_scan(void *lint, const Plan *plan)
@@ -30,7 +31,8 @@ const LintRule LINT_undefined_table = {
     .severity = SEVERITY_WARNING,
     .off_by_default = true,
     .finds = "A table that is read or written, and that no file defines.",
-    .why = "Nothing about its columns can be checked, and a misspelt name passes. Select this where the "
+    .why = "Nothing about its columns can be checked, and a misspelt name passes. Select this "
+           "where the "
            "repository holds all of its DDL.",
     .example = "SELECT id FROM usres",
     .instead = "SELECT id FROM users",
@@ -58,10 +60,12 @@ const LintRule LINT_undefined_variable = {
     .severity = SEVERITY_WARNING,
     .off_by_default = true,
     .finds = "A variable that has no value from the script, the flags or hqlc.ini.",
-    .why = "Hive leaves it in the text, so `dt = '${dya}'` matches nothing and fails silently. Select this where "
+    .why = "Hive leaves it in the text, so `dt = '${dya}'` matches nothing and fails silently. "
+           "Select this where "
            "hqlc.ini lists the variables that the scheduler passes.",
     .example = "SET hivevar:day=2024-01-31;\nSELECT id FROM logs WHERE dt = '${dya}'",
     .instead = "SET hivevar:day=2024-01-31;\nSELECT id FROM logs WHERE dt = '${day}'",
-    .node_kinds = {AST_LITERAL, AST_PLACEHOLDER, AST_IDENTIFIER, AST_QUALIFIED_NAME, AST_USE, AST_SET, AST_UNKNOWN_STATEMENT},
+    .node_kinds = {AST_LITERAL, AST_PLACEHOLDER, AST_IDENTIFIER, AST_QUALIFIED_NAME, AST_USE,
+                   AST_SET, AST_UNKNOWN_STATEMENT},
     .check_node = check_variables,
 };
