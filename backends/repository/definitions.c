@@ -200,30 +200,44 @@ static void harvest(Replay *replay, DefinedKind kind, const Overlay *overlay)
     }
 }
 
+typedef struct Replaying {
+    Replay replay;
+    Str text;
+    bool sees_others;
+    Session session;
+} Replaying;
+
+static void run_and_harvest(void *data)
+{
+    Replaying *replaying = data;
+    Replay *replay = &replaying->replay;
+    Session *session = &replaying->session;
+    SessionConfig config = {.mode = SESSION_DEFINE, .listen = watch, .data = replay};
+    if (!repository_open_session(replay->file, replay->found.version, &config, session))
+        return;
+    Catalog *catalog = session->cx.catalog;
+    catalog->presumes = true;
+    if (!replaying->sees_others)
+        catalog->resolver = (CatalogResolver){0};
+    session->cx.script_arena = replay->arena;
+    session_run_text(session, replay->file->path, replaying->text);
+    if (session->had_trouble)
+        replay->file->error = ENOMEM;
+    harvest(replay, DEFINED_TABLE, &catalog->tables);
+    harvest(replay, DEFINED_DATABASE, &catalog->databases);
+    harvest(replay, DEFINED_FUNCTION, &catalog->objects[CATALOG_FUNCTION]);
+    harvest(replay, DEFINED_MACRO, &catalog->objects[CATALOG_MACRO]);
+}
+
 /* What the session defines goes straight into the arena, and so outlives the session. */
 static Replay replay_file(RepoFile *file, Str text, HiveVersions version, Arena *arena,
                           bool sees_others)
 {
-    Replay replay = {.file = file, .arena = arena, .found.version = version};
-    Session session;
-    if (repository_open_session(
-            file, version,
-            &(SessionConfig){.mode = SESSION_DEFINE, .listen = watch, .data = &replay}, &session)) {
-        Catalog *catalog = session.cx.catalog;
-        catalog->presumes = true;
-        if (!sees_others)
-            catalog->resolver = (CatalogResolver){0};
-        session.cx.script_arena = arena;
-        session_run_text(&session, file->path, text);
-        if (session.had_trouble)
-            file->error = ENOMEM;
-        harvest(&replay, DEFINED_TABLE, &catalog->tables);
-        harvest(&replay, DEFINED_DATABASE, &catalog->databases);
-        harvest(&replay, DEFINED_FUNCTION, &catalog->objects[CATALOG_FUNCTION]);
-        harvest(&replay, DEFINED_MACRO, &catalog->objects[CATALOG_MACRO]);
-    }
-    session_close(&session);
-    return replay;
+    Replaying replaying = {.replay = {.file = file, .arena = arena, .found.version = version},
+                           .text = text,
+                           .sees_others = sees_others};
+    session_use_and_close(&replaying.session, arena->guard, run_and_harvest, &replaying);
+    return replaying.replay;
 }
 
 static bool may_define(Str text)

@@ -46,8 +46,11 @@ static void run_task(void *data, size_t index, unsigned worker_number)
     const Round *round = data;
     RepoWorker *worker = &round->repository->workers[worker_number];
     worker->guard = (Guard){0};
+    RepoFile *file = round->repository->files.items[index];
+    file->worker_guard = &worker->guard;
     if (guard_run(&worker->guard, call_task, &(Call){round, index, worker}) != GUARD_OK)
-        round->repository->files.items[index]->error = ENOMEM;
+        file->error = ENOMEM;
+    file->worker_guard = NULL;
     arena_reset(&worker->scratch);
 }
 
@@ -208,12 +211,26 @@ bool repository_open_session(RepoFile *file, HiveVersions version, const Session
     return true;
 }
 
+typedef struct FileRun {
+    RepoFile *file;
+    HiveVersions version;
+    const SessionConfig *config;
+    Session session;
+} FileRun;
+
+static void run_file(void *data)
+{
+    FileRun *run = data;
+    RepoFile *file = run->file;
+    if (repository_open_session(file, run->version, run->config, &run->session))
+        session_run_text(&run->session, file->path, file->text);
+    if (run->session.had_trouble)
+        file->error = ENOMEM;
+}
+
 void repository_run(RepoFile *file, HiveVersions version, const SessionConfig *config)
 {
-    Session session;
-    if (repository_open_session(file, version, config, &session))
-        session_run_text(&session, file->path, file->text);
-    if (session.had_trouble)
-        file->error = ENOMEM;
-    session_close(&session);
+    FileRun run = {file, version, .config = config};
+    Guard *outer = file->worker_guard ? file->worker_guard : file->repository->arena->guard;
+    session_use_and_close(&run.session, outer, run_file, &run);
 }

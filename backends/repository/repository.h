@@ -57,6 +57,7 @@ typedef struct RepoFile {
     bool knows_dialect, has_text_of_revision;
     int error;
     struct RepoDefinitions *definitions;
+    Guard *worker_guard; /* while a task of repository_each has the file */
 } RepoFile;
 
 /* A thread's memory. */

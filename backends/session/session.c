@@ -41,6 +41,14 @@ void session_close(Session *session)
     ctx_release(&session->cx);
 }
 
+void session_use_and_close(Session *session, Guard *outer, void (*work)(void *data), void *data)
+{
+    GuardResult result = guard_run(outer, work, data);
+    session_close(session);
+    if (result != GUARD_OK)
+        guard_fail(outer, result);
+}
+
 static double now_in_ms(void)
 {
     struct timespec now;

@@ -70,6 +70,9 @@ struct Session {
 bool session_open(Session *session, HiveVersions version, const Session *base,
                   const SessionConfig *config);
 void session_close(Session *session);
+/* For work that also allocates from arenas of another guard: closes the session even if one of
+ * them fails, and then passes that failure on. */
+void session_use_and_close(Session *session, Guard *outer, void (*work)(void *data), void *data);
 
 /* Goes through a text that was added to session->cx.sources, as plain HiveQL. */
 void session_run_source(Session *session, SourceId source);
