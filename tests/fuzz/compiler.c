@@ -1,8 +1,10 @@
 /* The whole compiler, from text to the printed plan and the record. */
 #include "backends/explain/plan_record.h"
+#include "backends/explain/reasons.h"
 #include "backends/explain/statement.h"
 #include "backends/report/finding.h"
 #include "backends/session/record.h"
+#include "backends/sql/emit.h"
 #include "fuzz.h"
 
 static void print(void *data, Session *session, const Outcome *outcome)
@@ -17,12 +19,16 @@ static void print(void *data, Session *session, const Outcome *outcome)
     PlanView view = view_of_physical(cx, outcome->optimized->physical);
     view_write_tree(cx, &out, &view, false);
     explain_statement(cx, &out, outcome);
+    write_advice_lines(cx, &out, outcome->bound, outcome->optimized, false);
+    write_trace(cx, &out, outcome->bound, session->config.optimizer, false);
+    emit_statement(cx, &out, outcome);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     /* No folder has that name, so `source` reads nothing. */
     SessionConfig config = {.mode = SESSION_COMPILE, .confined_to = "/dev/null/", .listen = print};
+    config.optimizer.profile = fuzz_choice(data, size, 5) < 2 ? PROFILE_BEST : PROFILE_HIVE;
     Session session;
     if (session_open(&session, fuzz_version(data, size), NULL, &config)) {
         session.cx.catalog->open_world = fuzz_choice(data, size, 2);
