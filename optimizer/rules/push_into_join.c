@@ -11,6 +11,9 @@
 #include "optimizer/rules/push_filters.h"
 #include "optimizer/rules/simplify.h"
 
+/* Without a bound, each of many inputs on one key would get the filters of all the others. */
+enum { MOST_FILTERS_ON_KEYS = 32 };
+
 typedef struct {
     const Plan *plan;
     bool padded;    /* its columns may come out as NULLs */
@@ -127,21 +130,35 @@ static bool contains(Ctx *cx, Exprs list, const Expr *expr)
     return false;
 }
 
+static uint32_t count_on_keys(const Side *side, Exprs predicates)
+{
+    uint32_t count = 0;
+    VEC_FOREACH (predicate, predicates)
+        count += !(*predicate)->implied && colset_is_subset((*predicate)->columns, side->keys);
+    return count;
+}
+
 /* Gives the other side what these predicates say of this side's keys. */
 static void infer(Pushing *pushing, int from, Exprs predicates)
 {
     Ctx *cx = pushing->cx;
     const Side *source = &pushing->sides[from];
     Side *target = &pushing->sides[1 - from];
-    if (target->preserved || colset_is_empty(source->keys))
+    if (target->preserved || colset_is_empty(source->keys) || !predicates.count)
         return;
+    uint32_t known =
+        count_on_keys(target, target->facts) + count_on_keys(target, target->predicates);
     VEC_FOREACH (predicate, predicates) {
+        if (known >= MOST_FILTERS_ON_KEYS)
+            return;
         if (colset_is_empty((*predicate)->columns) || (*predicate)->varies ||
             (*predicate)->implied || !colset_is_subset((*predicate)->columns, source->keys))
             continue;
         const Expr *inferred = expr_substitute(cx, *predicate, &source->to_other);
-        if (!contains(cx, target->facts, inferred) && !contains(cx, target->predicates, inferred))
-            vec_push(cx->arena, &target->predicates, inferred);
+        if (contains(cx, target->facts, inferred) || contains(cx, target->predicates, inferred))
+            continue;
+        vec_push(cx->arena, &target->predicates, inferred);
+        known++;
     }
 }
 
