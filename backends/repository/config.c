@@ -95,11 +95,27 @@ static const char *check_entry(Reading *r, Str value, bool is_main)
     return check_other_key(r, value);
 }
 
+/* Without a ` # comment`, no-break spaces and quotes around it. */
+static Str bare_value(const char *text)
+{
+    const Str no_break_space = STR("\xC2\xA0");
+    const char *comment = strstr(text, " # ");
+    Str value = str_trim(comment ? (Str){text, (size_t)(comment - text)} : str_from(text));
+    while (str_starts_with(value, no_break_space))
+        value = str_trim(str_slice(value, no_break_space.length, value.length));
+    bool is_quoted =
+        value.length > 1 && strchr("\"'", value.data[0]) &&
+        memchr(value.data + 1, value.data[0], value.length - 1) == value.data + value.length - 1;
+    return is_quoted ? str_slice(value, 1, value.length - 1) : value;
+}
+
 static void add_entry(void *data)
 {
     Reading *r = data;
     Config *config = r->config;
-    Str value = str_copy(r->arena, str_from(r->value));
+    Str value = str_copy(r->arena, bare_value(r->value));
+    r->value = value.data;
+    r->key = name_make(r->arena, str_from(r->key)).text;
     r->problem = check_entry(r, value, strcmp(r->section, "hqlc") == 0);
     if (!config->sections.count ||
         strcmp(config->sections.items[config->sections.count - 1].name, r->section) != 0)
