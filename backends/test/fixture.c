@@ -45,6 +45,8 @@ const char *fixture_error(int error)
                : strerror(error);
 }
 
+static const char SEPARATORS[] = ",\t;|";
+
 typedef struct Cutter {
     Arena *arena;
     Str rest;
@@ -140,7 +142,7 @@ void fixture_add_line(Arena *arena, Fixture *fixture, Str line, uint32_t number,
 
 void fixture_read(Arena *arena, Fixture *fixture, Str text, Buf *problems)
 {
-    static const char SEPARATORS[] = ",\t;|";
+
     Cutter cutter = {arena, text, .line = 1};
     str_take_prefix(&cutter.rest, STR("\xEF\xBB\xBF"));
     /* Excel's own way to name the separator. */
@@ -149,6 +151,14 @@ void fixture_read(Arena *arena, Fixture *fixture, Str text, Buf *problems)
         cutter.separator = cutter.rest.data[0];
     } else {
         const char *header = cutter.rest.data + strspn(cutter.rest.data, " \r\n");
+        if (*header == '"') { /* a separator within the first cell's quotes is text */
+            Cutter past = {
+                arena,
+                str_slice(cutter.rest, (size_t)(header - cutter.rest.data), cutter.rest.length),
+                .line = 1};
+            take_quoted(&past);
+            header = past.rest.data;
+        }
         size_t first = strcspn(header, SEPARATORS);
         cutter.separator = first < strcspn(header, "\r\n")                       ? header[first]
                            : str_ends_with(str_from(fixture->path), STR(".tsv")) ? '\t'
@@ -159,7 +169,8 @@ void fixture_read(Arena *arena, Fixture *fixture, Str text, Buf *problems)
         take_row(&cutter, fixture, problems);
 }
 
-static Str as_written(Arena *arena, Str cell, char separator)
+/* `hides_separators` is for a cell from which a reader could take the wrong one. */
+static Str as_written(Arena *arena, Str cell, char separator, bool hides_separators)
 {
     if (!cell.data)
         return STR("NULL");
@@ -169,6 +180,8 @@ static Str as_written(Arena *arena, Str cell, char separator)
         is_plain &= separator == '|'
                         ? cell.data[i] != '|'
                         : !strchr((char[]){separator, '"', '\n', '\r', 0}, cell.data[i]);
+    for (size_t i = 0; hides_separators && i < cell.length; i++)
+        is_plain &= !strchr(SEPARATORS, cell.data[i]);
     if (is_plain)
         return cell;
     Buf out = buf_new(arena);
@@ -188,7 +201,8 @@ void fixture_print(Buf *out, const Fixture *fixture, Str indent, const char *mar
         const StrVec *row =
             i < width ? &fixture->header : &fixture->rows.items[i / width - 1].cells;
         cells[i] = as_written(out->arena, row->items[i % width],
-                              fixture->separator ? fixture->separator : '|');
+                              fixture->separator ? fixture->separator : '|',
+                              fixture->separator && (i == 0 || width == 1));
         if (marks) {
             Buf safe = buf_new(out->arena);
             terminal_write(&safe, cells[i], false);
