@@ -148,3 +148,8 @@ bool plan_walk(Ctx *cx, const Plan *plan, PlanVisitor *visit, void *data)
         plan_each_expr(plan, walk_subqueries_in, &walk);
     return !walk.stopped;
 }
+
+WalkAction plan_stop_at_kind(void *data, const Plan *plan)
+{
+    return plan->kind == *(const PlanKind *)data ? WALK_STOP : WALK_CONTINUE;
+}

@@ -25,6 +25,8 @@ typedef WalkAction PlanVisitor(void *data, const Plan *plan);
 /* Visits the node and then all beneath it, subqueries included, but not the plans behind
  * references. Returns false if the visitor stopped. */
 bool plan_walk(Ctx *cx, const Plan *plan, PlanVisitor *visit, void *data);
+/* A visitor that stops at the first node of a kind; its data is that PlanKind. */
+PlanVisitor plan_stop_at_kind;
 
 /* A copy in which every column that the plan defines has a fresh id. `renamed` starts empty, and
  * then maps each old id to an expression of the new one. */

@@ -4,12 +4,6 @@
 #include "ast/print.h"
 #include "backends/sql/block.h"
 
-static WalkAction stop_at_transform(void *data, const Plan *plan)
-{
-    (void)data;
-    return plan->kind == PLAN_TRANSFORM ? WALK_STOP : WALK_CONTINUE;
-}
-
 static const char *obstacle_of(Ctx *cx, const Outcome *outcome)
 {
     const Statement *statement = outcome->optimized->statement;
@@ -17,7 +11,7 @@ static const char *obstacle_of(Ctx *cx, const Outcome *outcome)
         return "it has an unknown table, function or variable";
     if (statement->sinks.count > 1)
         return "it writes in several places";
-    if (!statement_walk(cx, statement, stop_at_transform, NULL))
+    if (!statement_walk(cx, statement, plan_stop_at_kind, &(PlanKind){PLAN_TRANSFORM}))
         return "it uses TRANSFORM";
     const Sink *sink = statement->sinks.items;
     const AstCreateTable *create = AST_AS(AstCreateTable, outcome->statement);
@@ -133,16 +127,10 @@ static const char *write_rewritten(Ctx *cx, Buf *out, const Outcome *outcome)
     return NULL;
 }
 
-static WalkAction stop_at_scan(void *data, const Plan *plan)
-{
-    (void)data;
-    return plan->kind == PLAN_SCAN ? WALK_STOP : WALK_CONTINUE;
-}
-
 void emit_statement(Ctx *cx, Buf *out, const Outcome *outcome)
 {
     if (outcome->optimized && !outcome->explain &&
-        !statement_walk(cx, outcome->bound, stop_at_scan, NULL)) {
+        !statement_walk(cx, outcome->bound, plan_stop_at_kind, &(PlanKind){PLAN_SCAN})) {
         const char *obstacle = obstacle_of(cx, outcome);
         if (!obstacle && !(obstacle = write_rewritten(cx, out, outcome)))
             return;

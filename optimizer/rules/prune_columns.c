@@ -131,17 +131,12 @@ const Plan *rule_prune_columns(Optimizer *optimizer, const Plan *plan)
     return prune(&(Pruning){optimizer, optimizer->required}, plan);
 }
 
-static WalkAction stop_at_window(void *data, const Plan *plan)
-{
-    (void)data;
-    return plan->kind == PLAN_WINDOW ? WALK_STOP : WALK_CONTINUE;
-}
-
 /* A window stops filters, so an unread one must go before they move. Hive 4 sees that too late. */
 const Plan *rule_drop_unread_windows(Optimizer *optimizer, const Plan *plan)
 {
     if (checks_partitions_in_cbo(optimizer) || predicts_old_planner(optimizer) ||
-        optimizer->statement->shared.count || plan_walk(optimizer->cx, plan, stop_at_window, NULL))
+        optimizer->statement->shared.count ||
+        plan_walk(optimizer->cx, plan, plan_stop_at_kind, &(PlanKind){PLAN_WINDOW}))
         return plan;
     return rule_prune_columns(optimizer, plan);
 }
