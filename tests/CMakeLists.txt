@@ -30,8 +30,8 @@ foreach(case ${cases})
     endif()
 endforeach()
 
-# Not run: it is here to be compiled with the project's warnings.
-add_library(library_example OBJECT library/example.c)
+# Cases build and run these. They are here to be compiled with the project's warnings.
+add_library(library_example OBJECT library/example.c ../examples/library/findings.c)
 target_include_directories(library_example PRIVATE ${PROJECT_SOURCE_DIR}/backends/api)
 target_compile_definitions(run_cases PRIVATE HQLC_BINARY_DIR="${PROJECT_BINARY_DIR}"
                                              HQLC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -3,6 +3,7 @@
 #include "backends/lint/advice.h"
 
 #include "analyzer/catalog/settings.h"
+#include "analyzer/plan/nulls.h"
 #include "ast/base/map.h"
 #include "optimizer/cost/estimate.h"
 #include "optimizer/physical/physical.h"
@@ -75,14 +76,25 @@ static bool is_declared_skewed(const ColumnInfo *info)
     return false;
 }
 
-static void check_key(Adviser *adviser, const Expr *key, bool nulls_travel, Span span)
+static bool filters_out_nulls(Ctx *cx, const Plan *plan, const Expr *key)
+{
+    for (; plan->input_count == 1; plan = plan_input(plan))
+        if (plan->kind == PLAN_FILTER &&
+            expr_rejects_nulls(cx, plan_as_filter(plan)->predicate, key->columns))
+            return true;
+    return false;
+}
+
+static void check_key(Adviser *adviser, const Plan *input, const Expr *key, bool nulls_travel,
+                      Span span)
 {
     if (key->kind != EXPR_COLUMN)
         return;
     const ColumnInfo *info = column_info(adviser->cx, key->column);
     const ColumnEstimate *column = estimate_column(adviser->cx, key->column);
     const char *name = info->name.text ? info->name.text : "this key";
-    if (column->from_statistics && nulls_travel && column->null_share >= HOT_SHARE)
+    if (column->from_statistics && nulls_travel && column->null_share >= HOT_SHARE &&
+        !filters_out_nulls(adviser->cx, input, key))
         note(adviser, span,
              "handle the rows with a NULL key apart, and add them back with UNION ALL",
              "%.0f%% of `%s` is NULL, and all those rows go to one reducer",
@@ -105,11 +117,13 @@ static void check_keys(Adviser *adviser, const Plan *plan)
                         ? join_keys(cx, join, NULL)
                         : (JoinKeys){0};
     if (keys.count == 1) {
-        check_key(adviser, keys.items[0].left, join_pads_right(join->kind), plan->span);
-        check_key(adviser, keys.items[0].right, join_pads_left(join->kind), plan->span);
+        check_key(adviser, plan->inputs[0], keys.items[0].left, join_pads_right(join->kind),
+                  plan->span);
+        check_key(adviser, plan->inputs[1], keys.items[0].right, join_pads_left(join->kind),
+                  plan->span);
     }
     if (window && window->partition_by.count == 1 && is_large(cx, plan_input(plan)))
-        check_key(adviser, window->partition_by.items[0], true,
+        check_key(adviser, plan_input(plan), window->partition_by.items[0], true,
                   window->calls.items[0].function.call->span);
 }
 
@@ -133,8 +147,7 @@ static void check_distinct(Adviser *adviser, const Plan *plan)
         return;
     VEC_FOREACH (item, aggregate->calls) {
         if (item->distinct) {
-            note(adviser, item->call->span,
-                 "count the rows of a subquery that groups by the column",
+            note(adviser, item->call->span, "group by the column in a subquery, and aggregate that",
                  "DISTINCT without GROUP BY sends every value to one reducer");
             return;
         }

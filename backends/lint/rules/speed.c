@@ -50,7 +50,8 @@ ADVICE_RULE(
     .finds = "A DISTINCT aggregate without GROUP BY, over rows that are not known to be few.",
     .why = "Unless Hive manages to rewrite it, one reducer sorts every value.",
     .example = "SELECT count(DISTINCT name), count(DISTINCT city) FROM users",
-    .instead = "SELECT count(*) FROM (SELECT name FROM users GROUP BY name) names");
+    .instead = "SELECT count(name) FROM (SELECT name FROM users GROUP BY name) names;\n"
+               "SELECT count(city) FROM (SELECT city FROM users GROUP BY city) cities");
 
 ADVICE_RULE(missed_map_join, MISSED_MAP_JOIN, .name = "missed-map-join",
             .finds = "A shuffle join of a large table with one that statistics show to be small, "
