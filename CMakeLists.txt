@@ -3,6 +3,7 @@ project(hqlc VERSION 0.1.0 DESCRIPTION "A HiveQL compiler" LANGUAGES C)
 
 option(HQLC_WERROR "Treat warnings as errors" OFF)
 option(HQLC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HQLC_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(HQLC_FUZZ "Build the libFuzzer targets, with clang and the sanitizers" OFF)
 option(HQLC_TESTS "Build the tests" ON)
 
@@ -34,6 +35,9 @@ if(HQLC_SANITIZE OR HQLC_FUZZ)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
+elseif(HQLC_SANITIZE_THREADS)
+    add_compile_options(-fsanitize=thread)
+    add_link_options(-fsanitize=thread)
 endif()
 
 find_package(PkgConfig REQUIRED)

@@ -1,16 +1,18 @@
 /* A handler can reach nothing but a global. */
 #include "cmd/interrupt.h"
 
+#include <signal.h>
 #include <stddef.h>
 
-static volatile sig_atomic_t interrupted;
+_Static_assert(ATOMIC_INT_LOCK_FREE == 2, "a handler may touch only lock-free atomics");
+static atomic_int interrupted;
 
 static void note_signal(int number)
 {
     interrupted = number;
 }
 
-volatile sig_atomic_t *interrupt_catch(void)
+atomic_int *interrupt_catch(void)
 {
     struct sigaction action = {.sa_handler = note_signal};
     sigaction(SIGINT, &action, NULL);

@@ -83,7 +83,7 @@ int runner_run(Cli *cli, Runner *runner)
 {
     Driver *driver = &runner->flags.driver;
     runner->executor.threads = driver->jobs;
-    volatile sig_atomic_t *interrupted = interrupt_catch();
+    atomic_int *interrupted = interrupt_catch();
     runner->executor.cancelled = interrupted;
     driver->config.mode = SESSION_RUN;
     driver->config.execute = execute;

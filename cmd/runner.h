@@ -15,7 +15,7 @@ typedef struct Runner {
     bool is_interactive, has_warehouse;
     /* If given, it takes the place of the inputs, goes on until `stop` is set, and gives the exit
      * status. */
-    int (*serve)(Cli *cli, struct Runner *runner, const volatile sig_atomic_t *stop);
+    int (*serve)(Cli *cli, struct Runner *runner, const atomic_int *stop);
 } Runner;
 
 OptionSetter option_set_size; /* size_t */

@@ -65,7 +65,7 @@ static void open_engine(void *data)
                                &serve->runner.executor, serve->local_folder);
 }
 
-static int serve_clients(Cli *cli, Runner *runner, const volatile sig_atomic_t *stop)
+static int serve_clients(Cli *cli, Runner *runner, const atomic_int *stop)
 {
     Serve *serve = (Serve *)runner;
     Ctx *cx = &runner->flags.driver.first.cx;

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <histedit.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -125,7 +126,7 @@ static bool is_finished(Str text)
     return !last.end || memchr(text.data + last.end, ';', text.length - last.end);
 }
 
-static void converse(Cli *cli, Driver *driver, volatile sig_atomic_t *interrupted, EditLine *editor,
+static void converse(Cli *cli, Driver *driver, atomic_int *interrupted, EditLine *editor,
                      History *past)
 {
     Shell *shell = shell_of(editor);
@@ -159,7 +160,7 @@ static void converse(Cli *cli, Driver *driver, volatile sig_atomic_t *interrupte
     }
 }
 
-bool shell_run(Cli *cli, Driver *driver, volatile sig_atomic_t *interrupted)
+bool shell_run(Cli *cli, Driver *driver, atomic_int *interrupted)
 {
     if (!EDIT(el_init))
         return cli_misuse(cli, "the shell needs the library libedit.so.2; give a script instead");

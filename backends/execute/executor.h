@@ -2,7 +2,7 @@
  * touches data. Each statement is one transaction. */
 #pragma once
 
-#include <signal.h>
+#include <stdatomic.h>
 
 #include "backends/session/session.h"
 #include "backends/storage/warehouse.h"
@@ -25,12 +25,12 @@ typedef struct ResultListener {
 
 typedef struct Executor {
     ResultListener results;
-    unsigned threads;                       /* 0: one for each core */
-    size_t memory_limit;                    /* 0: most of the machine's */
-    bool allow_exec;                        /* `!` and TRANSFORM may start programs */
-    bool no_rewrites;                       /* queries run with as little optimizing as can be */
-    bool analyzes;                          /* every statement runs as under EXPLAIN ANALYZE */
-    const volatile sig_atomic_t *cancelled; /* may be NULL */
+    unsigned threads;            /* 0: one for each core */
+    size_t memory_limit;         /* 0: most of the machine's */
+    bool allow_exec;             /* `!` and TRANSFORM may start programs */
+    bool no_rewrites;            /* queries run with as little optimizing as can be */
+    bool analyzes;               /* every statement runs as under EXPLAIN ANALYZE */
+    const atomic_int *cancelled; /* may be NULL */
 
     Warehouse warehouse;   /* opened and closed by the owner */
     uint64_t join_rows;    /* of the last statement */

@@ -1,7 +1,7 @@
 /* Runs a statement's plans, and hands over the rows of each sink. It writes no table itself. */
 #pragma once
 
-#include <signal.h>
+#include <stdatomic.h>
 
 #include "analyzer/plan/statement.h"
 #include "backends/storage/storage.h"
@@ -14,7 +14,7 @@ typedef struct Interpretation {
     bool no_rewrites;    /* PROFILE_MINIMAL in place of PROFILE_BEST */
     /* If given, this plan runs, and its operators receive their actual rows and times. */
     const struct Optimized *analyzed;
-    const volatile sig_atomic_t *cancelled; /* may be NULL */
+    const atomic_int *cancelled; /* may be NULL */
     /* Called on the caller's thread with the Sink's columns, reducer by reducer. The batch need
      * only last for the call. False stops the statement; the callee has reported why. */
     bool (*emit)(void *data, uint32_t sink, uint32_t reducer, const Batch *batch);

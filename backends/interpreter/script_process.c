@@ -103,7 +103,7 @@ static int start(const ScriptProcess *process, const char *folder, Words words, 
     return error;
 }
 
-static int wait_for(pid_t child, const volatile sig_atomic_t *cancelled)
+static int wait_for(pid_t child, const atomic_int *cancelled)
 {
     enum { LONGEST_NAP_MS = 50 };
     int status = 0;

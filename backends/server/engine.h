@@ -60,7 +60,7 @@ struct Operation {
     Client *client;
     Arena memory, row_memory;
     OperationState state, stopped_as;
-    volatile sig_atomic_t is_stopped;
+    atomic_int is_stopped;
     bool is_alone, needs_to_be_alone, has_thread, was_executed;
     int64_t deadline;
     uint32_t logged_diagnostics;

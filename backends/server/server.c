@@ -100,7 +100,7 @@ static void admit(Server *server, Engine *engine, Seat *seat)
     close(socket);
 }
 
-void server_run(Server *server, Engine *engine, const volatile sig_atomic_t *stop)
+void server_run(Server *server, Engine *engine, const atomic_int *stop)
 {
     Seat seats[LIMIT_CONNECTIONS] = {0}, *end = seats + LIMIT_CONNECTIONS;
     while (!*stop) {

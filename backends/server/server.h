@@ -14,4 +14,4 @@ typedef struct Server {
 const char *server_listen(Server *server, Arena *arena, const char *host);
 /* Serves until `stop` is set. Then it stops the statements at work, waits for them,
  * and closes the listener. */
-void server_run(Server *server, Engine *engine, const volatile sig_atomic_t *stop);
+void server_run(Server *server, Engine *engine, const atomic_int *stop);

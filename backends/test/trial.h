@@ -1,7 +1,7 @@
 /* Runs one test, in a session and a warehouse of its own. */
 #pragma once
 
-#include <signal.h>
+#include <stdatomic.h>
 
 #include "backends/repository/repository.h"
 #include "backends/test/test_file.h"
@@ -9,7 +9,7 @@
 typedef struct TrialOptions {
     bool updates; /* rows that differ are no failure, but a correction */
     bool allow_exec;
-    const volatile sig_atomic_t *cancelled;
+    const atomic_int *cancelled;
 } TrialOptions;
 
 typedef struct Correction {
