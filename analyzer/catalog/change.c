@@ -2,6 +2,7 @@
 #include "analyzer/catalog/change.h"
 
 #include "analyzer/catalog/keep.h"
+#include "analyzer/catalog/partition_summary.h"
 
 void change_use(Ctx *cx, CatalogChange *change, Name database)
 {
@@ -100,6 +101,7 @@ static Table *writable_table(Ctx *cx, const Table *table)
     Table *copy = arena_copy(cx->script_arena, current, sizeof *current);
     copy->partitions = overlay_on(&current->partitions);
     copy->column_stats = overlay_on(&current->column_stats);
+    copy->held_columns = copy->held_constraints = copy->held_properties = NULL;
     copy->writer = cx->catalog;
     put_table(cx, copy, copy);
     return copy;
@@ -118,10 +120,14 @@ static void apply_table(Ctx *cx, Keeper *keeper, const Table *before, const Tabl
     Table *kept = after ? keep_table(keeper, after, current) : NULL;
     if (before)
         put_table(cx, before, NULL);
+    if (current)
+        release_table(keeper, current);
     if (!kept)
         return;
     if (current) {
-        kept->partitions = inherit(cx, current->writer, &current->partitions);
+        /* A view without partitions can be given other partition columns. */
+        if (table_partition_count(current))
+            kept->partitions = inherit(cx, current->writer, &current->partitions);
         kept->column_stats = inherit(cx, current->writer, &current->column_stats);
     }
     kept->writer = cx->catalog;
@@ -138,14 +144,16 @@ static void apply_partition(Ctx *cx, Keeper *keeper, const Edit *edit)
         return;
     const Partition *current = before ? table_find_partition(table, before->name) : NULL;
     Partition *kept = after ? keep_partition(keeper, after, current, table) : NULL;
+    if (current && !(kept && str_equal(kept->name, current->name)))
+        table_drop_partition(cx->script_arena, table, current);
     if (current)
-        overlay_put(cx->script_arena, &table->partitions, current->name, NULL);
+        release_partition(keeper, current);
     if (!kept)
         return;
     if (current)
         kept->column_stats = inherit(cx, current->writer, &current->column_stats);
     kept->writer = cx->catalog;
-    overlay_put(cx->script_arena, &table->partitions, kept->name, kept);
+    table_put_partition(cx->script_arena, table, kept);
 }
 
 static Partition *writable_partition(Ctx *cx, Table *table, Str name)
@@ -155,8 +163,9 @@ static Partition *writable_partition(Ctx *cx, Table *table, Str name)
         return (Partition *)current;
     Partition *copy = arena_copy(cx->script_arena, current, sizeof *current);
     copy->column_stats = overlay_on(&current->column_stats);
+    copy->held_columns = NULL;
     copy->writer = cx->catalog;
-    overlay_put(cx->script_arena, &table->partitions, name, copy);
+    table_put_partition(cx->script_arena, table, copy);
     return copy;
 }
 
@@ -199,7 +208,7 @@ static void apply_object(Ctx *cx, Keeper *keeper, const CatalogObject *before,
 
 void catalog_apply(Ctx *cx, CatalogChange change)
 {
-    Keeper keeper = {.arena = cx->script_arena, .scratch = cx->arena};
+    Keeper keeper = {.arena = cx->script_arena, .scratch = cx->arena, .writer = cx->catalog};
     VEC_FOREACH (edit, change) {
         switch (edit->kind) {
         case EDIT_USE:

@@ -12,6 +12,80 @@
                      : NULL)
 #define SAME_ITEMS(a, b) ((a).items == (b).items && (a).count == (b).count)
 
+/* Shorter lists cost less than an arena of their own. */
+enum { SHORTEST_HELD_LIST = 32 };
+
+typedef struct Holding {
+    Arena memory;
+    uint32_t users;
+} Holding;
+
+typedef struct KeptColumns {
+    TableColumn *items;
+    Holding *holding;
+} KeptColumns;
+
+static void free_holding(void *holding)
+{
+    arena_release(&((Holding *)holding)->memory);
+}
+
+/* A later edit of the same statement may have taken the list up again. */
+static void free_if_unused(void *holding)
+{
+    if (!((Holding *)holding)->users)
+        free_holding(holding);
+}
+
+/* NULL if the list is not worth one. */
+static Holding *holding_for(Keeper *keeper, const Table *earlier, uint32_t count)
+{
+    if (!earlier || count < SHORTEST_HELD_LIST)
+        return NULL;
+    Holding *holding = ARENA_NEW(keeper->arena, Holding);
+    holding->memory.budget = keeper->arena->budget;
+    arena_defer(keeper->arena, free_holding, holding);
+    return holding;
+}
+
+static Keeper keeper_in(const Keeper *keeper, Holding *holding)
+{
+    if (!holding)
+        return (Keeper){.arena = keeper->arena};
+    holding->memory.guard = keeper->arena->guard;
+    return (Keeper){.arena = &holding->memory};
+}
+
+static Holding *if_own(const Keeper *keeper, const Catalog *writer, Holding *holding)
+{
+    return writer == keeper->writer ? holding : NULL;
+}
+
+static Holding *use(Holding *holding)
+{
+    if (holding)
+        holding->users++;
+    return holding;
+}
+
+static void release(Keeper *keeper, const Catalog *writer, Holding *holding)
+{
+    if (if_own(keeper, writer, holding) && !--holding->users)
+        arena_defer(keeper->scratch, free_if_unused, holding);
+}
+
+void release_table(Keeper *keeper, const Table *table)
+{
+    release(keeper, table->writer, table->held_columns);
+    release(keeper, table->writer, table->held_constraints);
+    release(keeper, table->writer, table->held_properties);
+}
+
+void release_partition(Keeper *keeper, const Partition *partition)
+{
+    release(keeper, partition->writer, partition->held_columns);
+}
+
 static void keep_text(Keeper *keeper, Str *text)
 {
     *text = str_copy(keeper->arena, *text);
@@ -62,29 +136,51 @@ static void **copy_slot(Keeper *keeper, const void *address)
     return &entry->value;
 }
 
-static void note_as_kept(Keeper *keeper, TableColumns columns, const TableStorage *storage)
+static void note_as_kept(Keeper *keeper, TableColumns columns, Holding *holding,
+                         const TableStorage *storage)
 {
-    *copy_slot(keeper, columns.items) = columns.items;
+    void **copy = copy_slot(keeper, columns.items);
+    if (!*copy)
+        *copy = arena_copy(keeper->scratch, &(KeptColumns){columns.items, holding},
+                           sizeof(KeptColumns));
     *copy_slot(keeper, storage) = (void *)storage;
 }
 
-static void keep_columns(Keeper *keeper, TableColumns *columns)
+/* Names and types stay outside any holding, so that the next version can share them. */
+static void keep_column(Keeper *keeper, TableColumn *column, const Table *earlier)
+{
+    int32_t position = earlier ? table_find_column(earlier, column->name) : -1;
+    const TableColumn *old = position < 0 ? NULL : table_column(earlier, (uint32_t)position);
+    if (old && old->type == column->type && old->comment.data == column->comment.data &&
+        old->comment.length == column->comment.length) {
+        *column = *old;
+        return;
+    }
+    keep_name(keeper, &column->name);
+    column->type = type_copy(keeper->arena, column->type);
+    keep_text(keeper, &column->comment);
+}
+
+/* `earlier` is given if they replace its columns. Returns their holding, with one more user. */
+static Holding *keep_columns(Keeper *keeper, TableColumns *columns, const Table *earlier)
 {
     if (!columns->count) {
         *columns = (TableColumns){0};
-        return;
+        return NULL;
     }
     void **copy = copy_slot(keeper, columns->items);
     if (!*copy) {
-        OWN_ITEMS(keeper, *columns);
-        VEC_FOREACH (column, *columns) {
-            keep_name(keeper, &column->name);
-            column->type = type_copy(keeper->arena, column->type);
-            keep_text(keeper, &column->comment);
-        }
-        *copy = columns->items;
+        Holding *holding = holding_for(keeper, earlier, columns->count);
+        Keeper holder = keeper_in(keeper, holding);
+        OWN_ITEMS(&holder, *columns);
+        VEC_FOREACH (column, *columns)
+            keep_column(keeper, column, earlier);
+        *copy = arena_copy(keeper->scratch, &(KeptColumns){columns->items, holding},
+                           sizeof(KeptColumns));
     }
-    *columns = (TableColumns){*copy, columns->count, columns->count};
+    const KeptColumns *kept = *copy;
+    *columns = (TableColumns){kept->items, columns->count, columns->count};
+    return use(kept->holding);
 }
 
 static const TableStorage *keep_storage(Keeper *keeper, const TableStorage *storage)
@@ -126,31 +222,62 @@ static void keep_constraints(Keeper *keeper, Constraints *constraints)
     }
 }
 
+static void keep_table_columns(Keeper *keeper, Table *kept, const Table *earlier)
+{
+    kept->held_columns = keep_columns(keeper, &kept->columns, earlier);
+    keep_columns(keeper, &kept->partition_columns, NULL);
+    if (earlier && SAME_ITEMS(kept->columns, earlier->columns) &&
+        SAME_ITEMS(kept->partition_columns, earlier->partition_columns))
+        kept->column_index = earlier->column_index;
+    else
+        table_index_columns(keeper_in(keeper, kept->held_columns).arena, kept);
+}
+
+static void keep_table_constraints(Keeper *keeper, Table *kept, const Table *earlier)
+{
+    if (earlier && SAME_ITEMS(kept->constraints, earlier->constraints)) {
+        kept->held_constraints = use(if_own(keeper, earlier->writer, earlier->held_constraints));
+        return;
+    }
+    kept->held_constraints = use(holding_for(keeper, earlier, kept->constraints.count));
+    Keeper holder = keeper_in(keeper, kept->held_constraints);
+    keep_constraints(&holder, &kept->constraints);
+}
+
+static void keep_table_properties(Keeper *keeper, Table *kept, const Table *earlier)
+{
+    if (earlier && SAME_ITEMS(kept->properties, earlier->properties)) {
+        kept->held_properties = use(if_own(keeper, earlier->writer, earlier->held_properties));
+        return;
+    }
+    kept->held_properties = use(holding_for(keeper, earlier, kept->properties.count));
+    Keeper holder = keeper_in(keeper, kept->held_properties);
+    keep_properties(&holder, &kept->properties);
+}
+
+static void note_table_as_kept(Keeper *keeper, const Table *table)
+{
+    note_as_kept(keeper, table->columns, if_own(keeper, table->writer, table->held_columns),
+                 table->storage);
+}
+
 Table *keep_table(Keeper *keeper, const Table *table, const Table *earlier)
 {
     Table *kept = COPY(keeper, table);
     kept->partitions = kept->column_stats = (Overlay){0};
     if (earlier) {
-        note_as_kept(keeper, earlier->columns, earlier->storage);
-        note_as_kept(keeper, earlier->partition_columns, earlier->storage);
+        note_table_as_kept(keeper, earlier);
+        note_as_kept(keeper, earlier->partition_columns, NULL, earlier->storage);
     }
     keep_name(keeper, &kept->database);
     keep_name(keeper, &kept->name);
     keep_name(keeper, &kept->full_name);
     keep_text(keeper, &kept->storage_handler);
-    keep_columns(keeper, &kept->columns);
-    keep_columns(keeper, &kept->partition_columns);
-    if (earlier && SAME_ITEMS(kept->columns, earlier->columns) &&
-        SAME_ITEMS(kept->partition_columns, earlier->partition_columns))
-        kept->column_index = earlier->column_index;
-    else
-        table_index_columns(keeper->arena, kept);
+    keep_table_columns(keeper, kept, earlier);
     keep_layout(keeper, kept);
-    if (!earlier || !SAME_ITEMS(kept->constraints, earlier->constraints))
-        keep_constraints(keeper, &kept->constraints);
+    keep_table_constraints(keeper, kept, earlier);
     kept->storage = keep_storage(keeper, kept->storage);
-    if (!earlier || !SAME_ITEMS(kept->properties, earlier->properties))
-        keep_properties(keeper, &kept->properties);
+    keep_table_properties(keeper, kept, earlier);
     keep_text(keeper, &kept->owner);
     keep_origin(keeper, &kept->origin);
     keep_text(keeper, &kept->fetched_schema);
@@ -165,14 +292,18 @@ Partition *keep_partition(Keeper *keeper, const Partition *partition, const Part
 {
     Partition *kept = COPY(keeper, partition);
     kept->column_stats = (Overlay){0};
-    note_as_kept(keeper, kept_owner->columns, kept_owner->storage);
+    note_table_as_kept(keeper, kept_owner);
     if (earlier)
-        note_as_kept(keeper, earlier->columns, earlier->storage);
-    keep_text(keeper, &kept->name);
-    keep_texts(keeper, &kept->values);
+        note_as_kept(keeper, earlier->columns,
+                     if_own(keeper, earlier->writer, earlier->held_columns), earlier->storage);
+    if (!earlier || !SAME_ITEMS(kept->values, earlier->values) ||
+        kept->name.data != earlier->name.data) {
+        keep_text(keeper, &kept->name);
+        keep_texts(keeper, &kept->values);
+    }
     kept->storage = keep_storage(keeper, kept->storage);
     keep_text(keeper, &kept->location);
-    keep_columns(keeper, &kept->columns);
+    kept->held_columns = keep_columns(keeper, &kept->columns, NULL);
     keep_properties(keeper, &kept->properties);
     return kept;
 }
@@ -204,7 +335,7 @@ CatalogObject *keep_object(Keeper *keeper, const CatalogObject *object)
     CatalogObject *kept = COPY(keeper, object);
     keep_text(keeper, &kept->name);
     keep_text(keeper, &kept->text);
-    keep_columns(keeper, &kept->parameters);
+    keep_columns(keeper, &kept->parameters, NULL);
     keep_properties(keeper, &kept->properties);
     keep_origin(keeper, &kept->origin);
     if (!object->table)

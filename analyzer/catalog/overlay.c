@@ -26,14 +26,15 @@ const void *overlay_get(const Overlay *overlay, Str key)
     return entry ? entry->value : NULL;
 }
 
-void overlay_put(Arena *arena, Overlay *overlay, Str key, const void *value)
+uint32_t overlay_put(Arena *arena, Overlay *overlay, Str key, const void *value)
 {
     uint32_t hash = (uint32_t)str_hash(key);
     const MapEntry *old = overlay_find(overlay, key, hash);
     bool was_visible = old && old->value;
-    map_insert(arena, &overlay->own, old ? old->key : str_copy(arena, key), hash)->value =
-        (void *)value;
+    MapEntry *entry = map_insert(arena, &overlay->own, old ? old->key : str_copy(arena, key), hash);
+    entry->value = (void *)value;
     overlay->count += (value != NULL) - was_visible;
+    return (uint32_t)(entry - overlay->own.entries.items);
 }
 
 static int compare_keys(const void *a, const void *b)
@@ -41,19 +42,22 @@ static int compare_keys(const void *a, const void *b)
     return str_compare(((const MapEntry *)a)->key, ((const MapEntry *)b)->key);
 }
 
-OverlayEntries overlay_list_unsorted(Arena *arena, const Overlay *overlay)
+static bool is_hidden(const Overlay *overlay, const Overlay *layer, const MapEntry *entry)
 {
-    OverlayEntries list = {.capacity = overlay->count};
-    list.items = arena_alloc_raw(arena, overlay->count * sizeof(MapEntry));
-    bool may_be_hidden = false;
-    for (const Overlay *layer = overlay; layer; layer = layer->base) {
-        VEC_FOREACH (entry, layer->own.entries)
-            if (entry->value &&
-                (!may_be_hidden || overlay_find(overlay, entry->key, entry->hash) == entry))
-                list.items[list.count++] = *entry;
-        may_be_hidden |= layer->own.entries.count > 0;
+    for (; overlay != layer; overlay = overlay->base)
+        if (map_find(&overlay->own, entry->key, entry->hash))
+            return true;
+    return false;
+}
+
+void overlay_gather(Arena *arena, const Overlay *overlay, const Overlay *layer, uint32_t first,
+                    uint32_t count, OverlayEntries *list)
+{
+    for (uint32_t i = first; i - first < count && i < layer->own.entries.count; i++) {
+        const MapEntry *entry = &layer->own.entries.items[i];
+        if (entry->value && !is_hidden(overlay, layer, entry))
+            vec_push(arena, list, *entry);
     }
-    return list;
 }
 
 void overlay_sort(OverlayEntries list)
@@ -68,7 +72,10 @@ void overlay_sort(OverlayEntries list)
 
 OverlayEntries overlay_list(Arena *arena, const Overlay *overlay)
 {
-    OverlayEntries list = overlay_list_unsorted(arena, overlay);
+    OverlayEntries list = {.capacity = overlay->count};
+    list.items = arena_alloc_raw(arena, overlay->count * sizeof(MapEntry));
+    for (const Overlay *layer = overlay; layer; layer = layer->base)
+        overlay_gather(arena, overlay, layer, 0, layer->own.entries.count, &list);
     overlay_sort(list);
     return list;
 }

@@ -165,19 +165,30 @@ static bool matches(const PartitionSpec *spec, const Partition *partition)
     return true;
 }
 
-Partitions partition_spec_matches(Ctx *cx, const Table *table, const PartitionSpec *spec)
+Partitions partition_spec_matches_near(Ctx *cx, const Table *table, const PartitionSpec *spec,
+                                       ValueRange *ranges)
 {
-    Partitions found = {0};
     if (partition_spec_is_full(spec)) {
+        Partitions found = {0};
         const Partition *partition =
             table_find_partition(table, partition_name(cx->arena, table, spec->values));
         if (partition)
             vec_push(cx->arena, &found, partition);
         return found;
     }
-    Partitions all = table_partitions(cx->arena, table);
-    VEC_FOREACH (partition, all)
-        if (matches(spec, *partition))
-            vec_push(cx->arena, &found, *partition);
-    return found;
+    for (uint32_t i = 0; i < spec->values.count; i++)
+        if (spec->values.items[i].data)
+            ranges[i].low = ranges[i].high = partition_value_parse(
+                table->partition_columns.items[i].type, spec->values.items[i]);
+    OverlayEntries near = table_partitions_near(cx->arena, table, ranges), kept = {0};
+    VEC_FOREACH (entry, near)
+        if (matches(spec, entry->value))
+            vec_push(cx->arena, &kept, *entry);
+    overlay_sort(kept);
+    return partitions_of_entries(cx->arena, kept);
+}
+
+Partitions partition_spec_matches(Ctx *cx, const Table *table, const PartitionSpec *spec)
+{
+    return partition_spec_matches_near(cx, table, spec, partition_ranges_new(cx->arena, table));
 }

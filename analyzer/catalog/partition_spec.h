@@ -1,8 +1,7 @@
 /* PARTITION (...) clauses, checked against their table. */
 #pragma once
 
-#include "analyzer/catalog/table.h"
-#include "analyzer/types/value.h"
+#include "analyzer/catalog/partition_summary.h"
 #include "ast/ast.h"
 
 typedef struct PartitionSpec {
@@ -28,6 +27,9 @@ static inline bool partition_spec_is_full(const PartitionSpec *spec)
 bool partition_spec_is_prefix(const PartitionSpec *spec);
 /* The known partitions that have the given values, in order of their names. */
 Partitions partition_spec_matches(Ctx *cx, const Table *table, const PartitionSpec *spec);
+/* The same, but it may leave out those beyond the ranges, which it narrows. */
+Partitions partition_spec_matches_near(Ctx *cx, const Table *table, const PartitionSpec *spec,
+                                       ValueRange *ranges);
 
 /* The position among the partition columns, or -1 after a report. */
 int32_t partition_column_resolve(Ctx *cx, const Table *table, const AstName *column);

@@ -117,6 +117,7 @@ typedef struct Partition {
     BasicStats stats;
     Overlay column_stats;
     bool archived;
+    struct Holding *held_columns; /* see keep.h */
     const struct Catalog *writer; /* the only catalog that may change it in place */
 } Partition;
 typedef VEC(const Partition *) Partitions;
@@ -161,6 +162,7 @@ typedef struct Table {
     BasicStats stats;
     Overlay column_stats; /* read these two through the functions below */
     Overlay partitions;
+    struct Holding *held_columns, *held_constraints, *held_properties; /* see keep.h */
     const struct Catalog *writer; /* the only catalog that may change it in place */
 } Table;
 

@@ -77,6 +77,15 @@ static bool satisfies(Ddl *ddl, const Table *table, const Partition *partition,
     }
 }
 
+static void narrow(ValueRange *ranges, const Table *table, const Condition *condition)
+{
+    const Type *type = table->partition_columns.items[condition->position].type;
+    if (condition->op == OP_GT || condition->op == OP_GE)
+        ranges[condition->position].low = partition_value_parse(type, condition->value);
+    else if (condition->op == OP_LT || condition->op == OP_LE)
+        ranges[condition->position].high = partition_value_parse(type, condition->value);
+}
+
 /* A value that does not fit its column is NULL here, and selects nothing. */
 static bool bind_condition(Ddl *ddl, const Table *table, const AstPartitionValue *item,
                            Condition *condition, bool *is_certain)
@@ -128,7 +137,10 @@ bool ddl_filter_partitions(Ddl *ddl, const Table *table, const AstPartition *cla
     }
     if (!*is_certain || !can_match)
         return true;
-    Partitions candidates = partition_spec_matches(cx, table, &equalities);
+    ValueRange *ranges = partition_ranges_new(cx->arena, table);
+    VEC_FOREACH (condition, conditions)
+        narrow(ranges, table, condition);
+    Partitions candidates = partition_spec_matches_near(cx, table, &equalities, ranges);
     VEC_FOREACH (partition, candidates) {
         bool passes = true;
         VEC_FOREACH (condition, conditions)

@@ -1,6 +1,7 @@
 /* What is known or assumed of tables and columns. */
 #include <math.h>
 
+#include "analyzer/catalog/partition_summary.h"
 #include "optimizer/cost/estimate.h"
 
 /* A table whose partitions are not listed is taken to hold a year of days. */
@@ -31,60 +32,58 @@ static double row_width(const Table *table)
 }
 
 /* Negative if nothing tells. */
+static double rows_in(const Table *table, PartitionTotals totals)
+{
+    if (!totals.with_bytes)
+        return totals.with_rows ? totals.rows : -1;
+    return totals.rows + fmax((double)totals.with_bytes, totals.bytes / row_width(table));
+}
+
 static double rows_from(const Table *table, BasicStats stats)
 {
-    if (stats.rows > 0 || (stats.rows == 0 && stats.file_bytes <= 0))
-        return (double)stats.rows;
-    return stats.file_bytes > 0 ? fmax(1, (double)stats.file_bytes / row_width(table)) : -1;
+    PartitionTotals totals = {0};
+    partition_totals_add(&totals, stats, 1);
+    return rows_in(table, totals);
 }
 
-static Estimate rows_of_partitions(const Table *table, Partitions partitions)
+static Estimate rows_of_partitions(const Table *table, PartitionTotals totals)
 {
-    double rows = 0;
-    uint32_t counted = 0;
-    VEC_FOREACH (partition, partitions) {
-        double own = rows_from(table, (*partition)->stats);
-        rows += fmax(own, 0);
-        counted += own >= 0;
-    }
-    if (counted || !partitions.count)
-        return (Estimate){counted ? rows * partitions.count / counted : 0, false};
-    rows = rows_from(table, table->stats);
-    return (Estimate){(rows > 0 ? rows : ASSUMED_ROWS) * partitions.count /
-                          table_partition_count(table),
+    double count = (double)totals.count, counted = (double)(totals.with_rows + totals.with_bytes);
+    if (counted || !count)
+        return (Estimate){counted ? rows_in(table, totals) * count / counted : 0, false};
+    double rows = rows_from(table, table->stats);
+    return (Estimate){(rows > 0 ? rows : ASSUMED_ROWS) * count / table_partition_count(table),
                       rows <= 0};
-}
-
-static Partitions listed_partitions(Ctx *cx, const Table *table)
-{
-    return partitions_of_entries(cx->arena, overlay_list_unsorted(cx->arena, &table->partitions));
 }
 
 /* Where the table may have more partitions than it lists, those listed stand for it only if they
  * have been measured: a script that adds one partition says nothing of the others. */
-static bool can_judge_by(const Table *table, Partitions partitions)
+static bool can_judge_by(const Table *table, PartitionTotals totals)
 {
-    if (!table->partitions_open)
-        return table_partition_count(table);
-    VEC_FOREACH (partition, partitions)
-        if ((*partition)->stats.rows > 0 || (*partition)->stats.file_bytes > 0)
-            return true;
-    return false;
+    return table->partitions_open ? totals.measured : table_partition_count(table);
+}
+
+static PartitionTotals totals_of_scan(const PlanScan *scan)
+{
+    if (scan->partitions->known.count == table_partition_count(scan->table))
+        return table_partition_totals(scan->table);
+    PartitionTotals totals = {0};
+    VEC_FOREACH (partition, scan->partitions->known)
+        partition_totals_add(&totals, (*partition)->stats, 1);
+    return totals;
 }
 
 static bool lists_partitions(const PlanScan *scan)
 {
     return scan->partitions && !(scan->table->partitions_open && scan->partitions->uncertain) &&
-           can_judge_by(scan->table, scan->partitions->known);
+           can_judge_by(scan->table, totals_of_scan(scan));
 }
 
-static Estimate rows_of_table(Ctx *cx, const Table *table)
+static Estimate rows_of_table(const Table *table)
 {
-    if (table->stats.rows <= 0) {
-        Partitions all = listed_partitions(cx, table);
-        if (can_judge_by(table, all))
-            return rows_of_partitions(table, all);
-    }
+    PartitionTotals all = table_partition_totals(table);
+    if (table->stats.rows <= 0 && can_judge_by(table, all))
+        return rows_of_partitions(table, all);
     double rows = rows_from(table, table->stats);
     return rows >= 0 && (rows > 0 || !table->partition_columns.count)
                ? (Estimate){rows, false}
@@ -104,9 +103,8 @@ static double sampled_share(const PlanScan *scan, double rows)
 
 Estimate estimate_scan(Ctx *cx, const PlanScan *scan)
 {
-    Estimate result = lists_partitions(scan)
-                          ? rows_of_partitions(scan->table, scan->partitions->known)
-                          : rows_of_table(cx, scan->table);
+    Estimate result = lists_partitions(scan) ? rows_of_partitions(scan->table, totals_of_scan(scan))
+                                             : rows_of_table(scan->table);
     if (scan->partitions && scan->partitions->filter && !lists_partitions(scan))
         result.rows *= predicate_selectivity(cx, scan->partitions->filter);
     result.rows *= sampled_share(scan, result.rows);
@@ -147,31 +145,25 @@ static void apply_statistics(ColumnEstimate *column, const ColumnStats *stats, c
     column->high = stats->high;
 }
 
-static double distinct_partition_values(Ctx *cx, const Table *table, uint32_t index)
+static double distinct_partition_values(const Table *table, uint32_t index)
 {
-    Partitions all = listed_partitions(cx, table);
-    if (!can_judge_by(table, all))
+    if (!can_judge_by(table, table_partition_totals(table)))
         return index ? 24 : ASSUMED_PARTITIONS;
-    if (table->partition_columns.count == 1)
-        return all.count;
-    Map values = {0};
-    VEC_FOREACH (partition, all)
-        map_put(cx->arena, &values, (*partition)->values.items[index], *partition);
-    return values.entries.count;
+    return table_distinct_partition_values(table, index);
 }
 
-/* A scan's columns ask its first, so that a wide table's partitions are summed once. */
+/* A scan's columns ask its first, so that a wide table's row is measured once. */
 static double source_rows(Ctx *cx, ColumnId id, const ColumnInfo *info)
 {
-    if (info->position && id > info->position && table_partition_count(info->table)) {
+    if (info->position && id > info->position) {
         const ColumnInfo *first = column_info(cx, id - info->position);
         if (first->table == info->table && !first->position)
             return estimate_column(cx, id - info->position)->source_rows;
     }
-    return fmax(1, rows_of_table(cx, info->table).rows);
+    return fmax(1, rows_of_table(info->table).rows);
 }
 
-static void describe_table_column(Ctx *cx, const ColumnInfo *info, ColumnEstimate *column)
+static void describe_table_column(const ColumnInfo *info, ColumnEstimate *column)
 {
     const Table *table = info->table;
     /* Like Hive, take a fifth of the values to be distinct. */
@@ -182,8 +174,7 @@ static void describe_table_column(Ctx *cx, const ColumnInfo *info, ColumnEstimat
     if (stats)
         apply_statistics(column, stats, info->type);
     else if (info->position >= table->columns.count)
-        column->domain =
-            distinct_partition_values(cx, table, info->position - table->columns.count);
+        column->domain = distinct_partition_values(table, info->position - table->columns.count);
     const Constraint *key = table->constraints.count
                                 ? table_column_constraint(table, info->name, CONSTRAINT_PRIMARY_KEY)
                                 : NULL;
@@ -201,7 +192,7 @@ ColumnEstimate *estimate_column(Ctx *cx, ColumnId id)
         .domain = ASSUMED_ROWS, .source_rows = ASSUMED_ROWS, .width = type_width(info->type)};
     if (info->table) {
         column->source_rows = source_rows(cx, id, info);
-        describe_table_column(cx, info, column);
+        describe_table_column(info, column);
     }
     if (info->type->kind == TYPE_BOOLEAN)
         column->domain = 2;

@@ -2,10 +2,12 @@
  *
  *   Filter(dt = '2024-01-31' AND x > 1, Scan(t))  =>  the same, with one partition in the scan
  *
- * What the filter implies about the partition columns is evaluated on each partition. A part that
- * is not known yet, such as a variable with no value or current_date, keeps them all. */
+ * What the filter implies about the partition columns is evaluated on each partition near its
+ * ranges. A part that is not known yet, such as a variable with no value or current_date, keeps
+ * them all. */
 #include "analyzer/catalog/partition_spec.h"
 #include "analyzer/plan/evaluate.h"
+#include "optimizer/rules/ranges.h"
 #include "optimizer/rules/rule.h"
 #include "optimizer/rules/simplify.h"
 
@@ -48,11 +50,14 @@ static Partitions matching_partitions(Ctx *cx, const PlanScan *scan, const Expr 
         return table_partitions(cx->arena, scan->table);
     Matcher matcher = {.table = scan->table, .default_name = default_partition_name(cx)};
     eval_init(&matcher.eval, cx);
-    matcher.program =
-        row_program_new(cx, &matcher.eval, filter, scan->first_column + scan->table->columns.count);
+    ColumnId first = scan->first_column + scan->table->columns.count;
+    matcher.program = row_program_new(cx, &matcher.eval, filter, first);
     matcher.row = NEW_ARRAY(cx, Value, scan->table->partition_columns.count);
-    OverlayEntries all = overlay_list_unsorted(cx->arena, &scan->table->partitions), kept = {0};
-    VEC_FOREACH (entry, all)
+    ValueRange *ranges = partition_ranges_new(cx->arena, scan->table);
+    for (uint32_t i = 0; i < scan->table->partition_columns.count; i++)
+        ranges[i] = range_around(cx, filter, first + i);
+    OverlayEntries near = table_partitions_near(cx->arena, scan->table, ranges), kept = {0};
+    VEC_FOREACH (entry, near)
         if (matches(&matcher, entry->value))
             vec_push(cx->arena, &kept, *entry);
     overlay_sort(kept);

@@ -3,16 +3,26 @@
 
 #include "analyzer/plan/nulls.h"
 
+static bool is_ordered_column(const Expr *expr)
+{
+    return expr->kind == EXPR_COLUMN && type_is_primitive(expr->type);
+}
+
+static bool is_bound_for(const Expr *expr, const Expr *column)
+{
+    return expr->kind == EXPR_CONSTANT && !expr->value->is_null &&
+           type_equal(expr->type, column->type);
+}
+
 bool range_of(const Expr *predicate, ColumnRange *range)
 {
     if (predicate->kind != EXPR_CALL || predicate->arg_count < 2 || predicate->arg_count > 3)
         return false;
     const Expr *const *args = predicate->args;
-    if (args[0]->kind != EXPR_COLUMN || !type_is_primitive(args[0]->type))
+    if (!is_ordered_column(args[0]))
         return false;
     for (uint32_t i = 1; i < predicate->arg_count; i++)
-        if (args[i]->kind != EXPR_CONSTANT || args[i]->value->is_null ||
-            !type_equal(args[i]->type, args[0]->type))
+        if (!is_bound_for(args[i], args[0]))
             return false;
     FunctionId id = predicate->call->function->id;
     *range = (ColumnRange){.column = args[0]};
@@ -43,6 +53,54 @@ static bool is_empty(const ColumnRange *range)
         return false;
     int order = compare_bounds(range->low, range->high);
     return order > 0 || (order == 0 && !(range->low.inclusive && range->high.inclusive));
+}
+
+/* An end that is open stays open. */
+static RangeBound looser(RangeBound a, RangeBound b, int direction)
+{
+    if (!a.value || !b.value)
+        return (RangeBound){0};
+    return compare_bounds(a, b) * direction < 0 ? a : b;
+}
+
+static ColumnRange hull_of_list(const Expr *list)
+{
+    ColumnRange hull = {.column = list->args[0]};
+    for (uint32_t i = 1; i < list->arg_count; i++) {
+        if (!is_bound_for(list->args[i], hull.column))
+            return (ColumnRange){0};
+        RangeBound item = {list->args[i], true};
+        hull.low = i == 1 ? item : looser(hull.low, item, 1);
+        hull.high = i == 1 ? item : looser(hull.high, item, -1);
+    }
+    return hull;
+}
+
+static ColumnRange hull_of(Ctx *cx, const Expr *predicate, ColumnId column)
+{
+    ctx_check_depth(cx);
+    ColumnRange hull = {0};
+    bool is_and = expr_is_call(predicate, FN_AND);
+    if (is_and || expr_is_call(predicate, FN_OR)) {
+        for (uint32_t i = 0; i < predicate->arg_count; i++) {
+            ColumnRange part = hull_of(cx, predicate->args[i], column);
+            hull.low = (is_and || !i ? tighter : looser)(hull.low, part.low, 1);
+            hull.high = (is_and || !i ? tighter : looser)(hull.high, part.high, -1);
+        }
+        return hull;
+    }
+    if (expr_is_call(predicate, FN_IN) && is_ordered_column(predicate->args[0]))
+        hull = hull_of_list(predicate);
+    else
+        range_of(predicate, &hull);
+    return hull.column && hull.column->column == column ? hull : (ColumnRange){0};
+}
+
+ValueRange range_around(Ctx *cx, const Expr *predicate, ColumnId column)
+{
+    ColumnRange hull = hull_of(cx, predicate, column);
+    return (ValueRange){hull.low.value ? *hull.low.value->value : NULL_VALUE,
+                        hull.high.value ? *hull.high.value->value : NULL_VALUE};
 }
 
 bool ranges_contradict(Ctx *cx, Exprs conjuncts)

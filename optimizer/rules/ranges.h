@@ -1,6 +1,7 @@
 /* The interval that comparisons with constants leave a column. */
 #pragma once
 
+#include "analyzer/catalog/partition_summary.h"
 #include "analyzer/plan/expr.h"
 
 /* A bound with no value is open. */
@@ -18,3 +19,5 @@ typedef struct ColumnRange {
 bool range_of(const Expr *predicate, ColumnRange *range);
 /* Whether no row can satisfy them all: x > 5 AND x < 3, or x IS NULL AND x > 5. */
 bool ranges_contradict(Ctx *cx, Exprs conjuncts);
+/* A range that holds the column's value in every row that passes. */
+ValueRange range_around(Ctx *cx, const Expr *predicate, ColumnId column);
