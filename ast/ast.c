@@ -91,18 +91,22 @@ bool ast_is_null(const Ast *node)
     return literal && literal->type == LITERAL_NULL;
 }
 
+Str ast_unquote(Arena *arena, Str word)
+{
+    if (!word.length || (word.data[0] != '`' && word.data[0] != '"'))
+        return word;
+    Buf name = buf_new(arena);
+    for (size_t i = 1; i + 1 < word.length; i++) {
+        buf_char(&name, word.data[i]);
+        i += word.data[i] == word.data[0];
+    }
+    return buf_view(&name);
+}
+
 Str ast_spelling(Ctx *cx, Name name, Span span)
 {
-    Str written = span_text(&cx->sources, span);
-    if (written.length == name.length)
-        return str_equal_nocase(written, name_str(name)) ? written : name_str(name);
-
-    Buf text = buf_new(cx->arena);
-    for (size_t i = 1; i + 1 < written.length; i++) {
-        buf_char(&text, written.data[i]);
-        i += written.data[i] == written.data[0];
-    }
-    return str_equal_nocase(buf_view(&text), name_str(name)) ? buf_view(&text) : name_str(name);
+    Str written = ast_unquote(cx->arena, span_text(&cx->sources, span));
+    return str_equal_nocase(written, name_str(name)) ? written : name_str(name);
 }
 
 bool text_has_placeholder(Str text)

@@ -122,6 +122,8 @@ const char *ast_kind_name(AstKind kind);
 bool ast_integer(const Ast *node, int64_t *value);
 bool ast_is_null(const Ast *node);
 
+/* A name without its quotes. One that has none is borrowed. */
+Str ast_unquote(Arena *arena, Str word);
 /* The name at the span as it was written, without its quotes. */
 Str ast_spelling(Ctx *cx, Name name, Span span);
 

@@ -3,52 +3,7 @@
 
 #include "ast/keywords.h"
 #include "ast/printer.h"
-
-typedef enum {
-    LEVEL_OR,
-    LEVEL_AND,
-    LEVEL_NOT,
-    LEVEL_IS, /* tighter on some versions, so its operand is always a primary */
-    LEVEL_EQUALITY,
-    LEVEL_COMPARISON,
-    LEVEL_BIT_OR,
-    LEVEL_BIT_AND,
-    LEVEL_CONCAT,
-    LEVEL_SUM,
-    LEVEL_PRODUCT,
-    LEVEL_XOR,
-    LEVEL_SIGN,
-    LEVEL_PRIMARY,
-} Level;
-
-static const Level OPERATOR_LEVELS[] = {
-    [OP_OR] = LEVEL_OR,
-    [OP_AND] = LEVEL_AND,
-    [OP_NOT] = LEVEL_NOT,
-    [OP_EQ] = LEVEL_EQUALITY,
-    [OP_NE] = LEVEL_EQUALITY,
-    [OP_NULL_SAFE_EQ] = LEVEL_EQUALITY,
-    [OP_DISTINCT_FROM] = LEVEL_EQUALITY,
-    [OP_LT] = LEVEL_COMPARISON,
-    [OP_LE] = LEVEL_COMPARISON,
-    [OP_GT] = LEVEL_COMPARISON,
-    [OP_GE] = LEVEL_COMPARISON,
-    [OP_LIKE] = LEVEL_COMPARISON,
-    [OP_RLIKE] = LEVEL_COMPARISON,
-    [OP_BIT_OR] = LEVEL_BIT_OR,
-    [OP_BIT_AND] = LEVEL_BIT_AND,
-    [OP_CONCAT] = LEVEL_CONCAT,
-    [OP_ADD] = LEVEL_SUM,
-    [OP_SUBTRACT] = LEVEL_SUM,
-    [OP_MULTIPLY] = LEVEL_PRODUCT,
-    [OP_DIVIDE] = LEVEL_PRODUCT,
-    [OP_MODULO] = LEVEL_PRODUCT,
-    [OP_DIV] = LEVEL_PRODUCT,
-    [OP_BIT_XOR] = LEVEL_XOR,
-    [OP_BIT_NOT] = LEVEL_SIGN,
-    [OP_NEGATE] = LEVEL_SIGN,
-    [OP_POSITIVE] = LEVEL_SIGN,
-};
+#include "ast/precedence.h"
 
 static void print_quoted_name(Buf *out, Str name)
 {
@@ -117,28 +72,6 @@ static void print_literal(Printer *p, const AstLiteral *literal)
     }
 }
 
-static Level level_of(const Ast *node)
-{
-    switch (node->kind) {
-    case AST_LOGICAL:
-        return OPERATOR_LEVELS[AST_TO(AstLogical, node)->op];
-    case AST_UNARY:
-        return OPERATOR_LEVELS[AST_TO(AstUnary, node)->op];
-    case AST_BINARY:
-        return OPERATOR_LEVELS[AST_TO(AstBinary, node)->op];
-    case AST_IS:
-        return LEVEL_IS;
-    case AST_BETWEEN:
-    case AST_IN_LIST:
-    case AST_IN_SUBQUERY:
-    case AST_EXISTS:
-    case AST_QUANTIFIED:
-    case AST_LIKE_LIST:
-        return LEVEL_COMPARISON;
-    default:
-        return LEVEL_PRIMARY;
-    }
-}
 
 static void print_enclosed(Printer *p, const Ast *node, bool in_parentheses)
 {
@@ -149,7 +82,7 @@ static void print_enclosed(Printer *p, const Ast *node, bool in_parentheses)
 
 static void print_operand(Printer *p, const Ast *node, Level loosest)
 {
-    print_enclosed(p, node, level_of(node) < loosest);
+    print_enclosed(p, node, ast_level(node) < loosest);
 }
 
 void print_assigned_value(Printer *p, const Ast *value)
@@ -166,7 +99,7 @@ static void print_unary(Printer *p, const AstUnary *unary)
 
 static void print_binary(Printer *p, const AstBinary *binary)
 {
-    Level level = OPERATOR_LEVELS[binary->op];
+    Level level = ast_level(&binary->base);
     print_operand(p, binary->left, level + (level == LEVEL_COMPARISON));
     print_template(p, &binary->base, " {negated NOT }$op ");
     print_operand(p, binary->right, level + 1);
@@ -177,7 +110,7 @@ static void print_logical(Printer *p, const AstLogical *run)
     for (uint32_t i = 0; i < run->operands.count; i++) {
         if (i)
             print_template(p, &run->base, " $op ");
-        print_operand(p, run->operands.items[i], OPERATOR_LEVELS[run->op] + 1);
+        print_operand(p, run->operands.items[i], ast_level(&run->base) + 1);
     }
 }
 
@@ -253,7 +186,7 @@ bool print_expression(Printer *p, const Ast *node)
         return true;
     case AST_DOT: {
         const Ast *value = AST_TO(AstDot, node)->value;
-        print_enclosed(p, value, value->kind == AST_LITERAL || level_of(value) < LEVEL_PRIMARY);
+        print_enclosed(p, value, value->kind == AST_LITERAL || ast_level(value) < LEVEL_PRIMARY);
         print_template(p, node, ".$field");
         return true;
     }

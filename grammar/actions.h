@@ -31,6 +31,7 @@ bool parser_allow_alias(Parser *p, Span span);
 
 /* make_literal.c */
 Str unquote_name(Parser *p, Span span);
+Name name_at(Parser *p, Span span);
 AstName *make_name(Parser *p, Span span);
 AstName *join_names(Parser *p, Span span, AstList names);
 AstLiteral *make_literal(Parser *p, AstLiteralKind type, Span span);

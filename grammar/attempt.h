@@ -70,6 +70,12 @@ bool report_known_pattern(const Parser *p, bool guess);
 /* Reports a TOKEN_INVALID. */
 void report_invalid_token(const Parser *p, const Token *token);
 
+bool failure_expects(const Parser *p, TokenKind kind);
+/* "a name", or "FROM or `,`"; NULL if too many tokens would do. */
+const char *describe_expected(const Parser *p);
+/* Hints at an expected keyword of near spelling, where too much follows for a repair to show. */
+void suggest_expected_keyword(const Parser *p, Diag *diag);
+
 static inline Str parser_text(const Parser *p, Span span)
 {
     return str_slice(p->text, span.start, span.end);

@@ -1,12 +1,7 @@
 /* Builds the expressions that take more than filling in a node. */
 #include "grammar/actions.h"
+#include "ast/precedence.h"
 
-static Name name_at(Parser *p, Span span)
-{
-    Str text = parser_text(p, span);
-    bool is_quoted = text.data[0] == '`' || text.data[0] == '"';
-    return name_make(p->cx->arena, is_quoted ? unquote_name(p, span) : text);
-}
 
 /* Whether a word is nothing but variables and digits, as TOKEN_PLACEHOLDER is. */
 static bool is_placeholder(Str word)
@@ -215,35 +210,12 @@ AstCall *make_trim(Parser *p, Span span, Span name_span, const char *name, const
     return make_call(p, span, name_span, name, args);
 }
 
-/* Whether the outermost operator, if there is one, binds at least as tightly as + does. */
-static bool is_arithmetic(const Ast *value)
-{
-    switch (value->kind) {
-    case AST_BINARY: {
-        AstOperator op = AST_TO(AstBinary, value)->op;
-        return (op >= OP_ADD && op <= OP_DIV) || op == OP_BIT_XOR;
-    }
-    case AST_UNARY:
-        return AST_TO(AstUnary, value)->op != OP_NOT;
-    case AST_LOGICAL:
-    case AST_BETWEEN:
-    case AST_IN_LIST:
-    case AST_IN_SUBQUERY:
-    case AST_EXISTS:
-    case AST_QUANTIFIED:
-    case AST_LIKE_LIST:
-        return false;
-    default:
-        return true;
-    }
-}
 
 AstAssignment *make_assignment(Parser *p, Span span, const AstName *column, Span value_place,
                                const Ast *value)
 {
     bool is_bare = value->span.start == value_place.start;
-    bool is_loose_test = value->kind == AST_IS && !(p->version & BEHAVIOUR_IS_BINDS_TIGHTLY);
-    if (is_bare && (!is_arithmetic(value) || is_loose_test)) {
+    bool is_tight_test = value->kind == AST_IS && p->version & BEHAVIOUR_IS_BINDS_TIGHTLY; if (is_bare && ast_level(value) < LEVEL_SUM && !is_tight_test) {
         parser_refuse(p, value_place, "an assigned value of this kind must be in parentheses",
                       "separate assignments with commas; only arithmetic may stand bare");
         return NULL;

@@ -1,33 +1,21 @@
 /* Names and literals from the text of their tokens. */
-#include <ctype.h>
-#include <stdlib.h>
-
-#include "ast/base/utf8.h"
+#include "ast/base/scanner.h"
 #include "grammar/actions.h"
 
-static bool is_quote(char c)
-{
-    return c == '`' || c == '"';
-}
 
 Str unquote_name(Parser *p, Span span)
 {
-    Str text = parser_text(p, span);
-    if (!is_quote(text.data[0]))
-        return str_copy(p->cx->arena, text);
-    Buf name = buf_new(p->cx->arena);
-    for (size_t i = 1; i + 1 < text.length; i++) {
-        buf_char(&name, text.data[i]);
-        i += text.data[i] == text.data[0];
-    }
-    return buf_view(&name);
+    return str_copy(p->cx->arena, ast_unquote(p->cx->arena, parser_text(p, span)));
+}
+
+Name name_at(Parser *p, Span span)
+{
+    return name_make(p->cx->arena, ast_unquote(p->cx->arena, parser_text(p, span)));
 }
 
 AstName *make_name(Parser *p, Span span)
 {
-    Str text = parser_text(p, span);
-    Name name = name_make(p->cx->arena, is_quote(text.data[0]) ? unquote_name(p, span) : text);
-    return AST_NEW(p->cx, AstName, span, .name = name);
+    return AST_NEW(p->cx, AstName, span, .name = name_at(p, span));
 }
 
 AstName *join_names(Parser *p, Span span, AstList names)
@@ -61,20 +49,6 @@ AstLiteral *make_suffixed_number(Parser *p, Span span)
     return AST_NEW(p->cx, AstLiteral, span, .type = type, .text = str_copy(p->cx->arena, text));
 }
 
-/* Reads \uXXXX at the start of the text. */
-static bool read_code_unit(Str text, uint32_t *unit)
-{
-    if (text.length < 6 || text.data[0] != '\\' || text.data[1] != 'u')
-        return false;
-    char digits[5] = {0};
-    for (int i = 0; i < 4; i++) {
-        digits[i] = text.data[2 + i];
-        if (!isxdigit((unsigned char)digits[i]))
-            return false;
-    }
-    *unit = (uint32_t)strtoul(digits, NULL, 16);
-    return true;
-}
 
 static bool is_octal(char c)
 {
@@ -85,15 +59,11 @@ static bool is_octal(char c)
 static size_t unescape(Buf *out, Str text)
 {
     const char *at = text.data;
-    uint32_t unit, low;
-    if (read_code_unit(text, &unit)) {
-        bool is_pair = (unit & 0xFC00) == 0xD800 &&
-                       read_code_unit(str_slice(text, 6, text.length), &low) &&
-                       (low & 0xFC00) == 0xDC00;
-        if (is_pair)
-            unit = 0x10000 + ((unit & 0x3FF) << 10) + (low & 0x3FF);
-        utf8_append(out, !is_pair && (unit & 0xF800) == 0xD800 ? '?' : unit);
-        return is_pair ? 12 : 6;
+    Scanner s = scanner_on(str_slice(text, 1, text.length));
+    uint32_t character;
+    if (scan_char(&s, 'u') && scan_utf16_escape(&s, &character)) {
+        utf8_append(out, is_surrogate(character) ? '?' : character);
+        return (size_t)(s.at - at);
     }
     if (text.length > 4 && (at[1] == '0' || at[1] == '1') && is_octal(at[2]) && is_octal(at[3])) {
         buf_char(out, (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + (at[3] - '0')));

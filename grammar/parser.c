@@ -97,7 +97,3 @@ const Ast *parse_expression(Ctx *cx, Span span, ParseOptions options)
     return parse(cx, span, TOKEN_START_EXPRESSION, options);
 }
 
-const AstType *parse_type(Ctx *cx, Span span, ParseOptions options)
-{
-    return AST_AS(AstType, parse(cx, span, TOKEN_START_TYPE, options));
-}

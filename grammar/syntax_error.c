@@ -5,6 +5,7 @@
 #include "ast/base/suggest.h"
 #include "ast/keywords.h"
 #include "grammar/attempt.h"
+#include "ast/base/scanner.h"
 
 /* A mended text that gets this many tokens past the mistake is taken to be right. */
 #define CONVINCING_TOKENS 6
@@ -81,7 +82,7 @@ static const char *describe(const Inquiry *q, const Token *token)
     Str text = token_text(q->failed, token);
     size_t length = 0;
     while (length < text.length && text.data[length] != '\n' && text.data[length] != '\r' &&
-           (length < QUOTED_BYTES || (text.data[length] & 0xC0) == 0x80))
+           (length < QUOTED_BYTES || utf8_is_continuation(text.data[length])))
         length++;
     const char *quote = text.data[0] == '`' ? "" : "`";
     return str_format(q->cx->arena, "%s%.*s%s%s", quote, (int)length, text.data,
@@ -175,13 +176,6 @@ static bool report_other_version(Inquiry *q)
 
 /* Mended texts */
 
-static bool expects(const Inquiry *q, TokenKind kind)
-{
-    VEC_FOREACH (expected, q->failed->failure.expected)
-        if (*expected == kind)
-            return true;
-    return false;
-}
 
 static bool report_stray_comma(Inquiry *q)
 {
@@ -230,7 +224,7 @@ static bool report_misspelling(Inquiry *q, const Token *token)
         report(q, token, str_format(q->cx->arena, "unexpected %s", describe(q, token)).data, NULL);
     Buf upper = buf_new(q->cx->arena);
     for (const char *c = best->text; *c; c++)
-        buf_char(&upper, (char)(*c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c));
+        buf_char(&upper, ascii_upper(*c));
     diag_hint(q->cx, diag, "did you mean %s?", buf_view(&upper).data);
     return true;
 }
@@ -313,8 +307,8 @@ static bool report_missing_token(Inquiry *q)
         {" END ", "expected END before %s", "every CASE needs its END"},
         {" AND ", "expected AND, OR or another operator before %s", NULL},
     };
-    if (q->previous && q->previous->kind == TOKEN_RPAREN && expects(q, TOKEN_AS) &&
-        expects(q, TOKEN_IDENTIFIER) && mends_before(q, q->token, " AS alias ")) {
+    if (q->previous && q->previous->kind == TOKEN_RPAREN && failure_expects(q->failed, TOKEN_AS) &&
+        failure_expects(q->failed, TOKEN_IDENTIFIER) && mends_before(q, q->token, " AS alias ")) {
         report(q, q->previous, "a subquery in FROM needs an alias", "add one, as in `) t`");
         return true;
     }
@@ -336,83 +330,22 @@ static bool report_missing_token(Inquiry *q)
     return false;
 }
 
-/* What was expected */
+/* When nothing mends it */
 
-static const char *describe_expected_kind(const Inquiry *q, TokenKind kind)
-{
-    switch (kind) {
-    case TOKEN_QUOTED_STRING:
-        return "a string";
-    case TOKEN_NUMBER:
-        return "a number";
-    case TOKEN_INTERVAL_UNIT:
-        return "a unit such as DAY";
-    case TOKEN_END_OF_TEXT:
-    case TOKEN_PLACEHOLDER:
-        return NULL;
-    default:
-        break;
-    }
-    const char *name = token_kind_name(kind);
-    if (name[0] == '"' || !(name[0] >= 'A' && name[0] <= 'Z'))
-        return str_format(q->cx->arena, "`%s`", name).data;
-    return keyword_find(str_from(name)) ? name : NULL;
-}
 
-static const char *describe_expected(const Inquiry *q)
-{
-    if (expects(q, TOKEN_CASE) && expects(q, TOKEN_CAST))
-        return "an expression";
-    if (expects(q, TOKEN_GRANT) && expects(q, TOKEN_MSCK) && expects(q, TOKEN_SELECT))
-        return "a statement";
-    if (expects(q, TOKEN_VARCHAR))
-        return "a type";
-    if (expects(q, TOKEN_CURRENT_DATE) && expects(q, TOKEN_NULL))
-        return "a constant";
-    if (expects(q, TOKEN_QUOTED_IDENTIFIER))
-        return expects(q, TOKEN_TABLE) && expects(q, TOKEN_LPAREN) ? "a table or a subquery"
-                                                                   : "a name";
-    if (expects(q, TOKEN_SELECT) && expects(q, TOKEN_REDUCE))
-        return "a query";
 
-    VEC(const char *) names = {0};
-    VEC_FOREACH (kind, q->failed->failure.expected) {
-        const char *name = describe_expected_kind(q, *kind);
-        if (name)
-            vec_push(q->cx->arena, &names, name);
-    }
-    if (!names.count || names.count > 8)
-        return NULL;
-    Buf list = buf_new(q->cx->arena);
-    for (uint32_t i = 0; i < names.count; i++)
-        buf_format(&list, "%s%s", !i ? "" : i + 1 == names.count ? " or " : ", ", names.items[i]);
-    return buf_view(&list).data;
-}
-
-/* A keyword that is only near the expected ones, where too much follows for a repair to show. */
-static void suggest_expected_keyword(const Inquiry *q, Diag *diag)
-{
-    if (q->token->kind != TOKEN_IDENTIFIER || expects(q, TOKEN_IDENTIFIER))
-        return;
-    Suggestion near = suggestion_for(token_text(q->failed, q->token));
-    VEC_FOREACH (kind, q->failed->failure.expected)
-        if (keyword_find(str_from(token_kind_name(*kind))))
-            suggestion_consider(&near, str_from(token_kind_name(*kind)));
-    if (near.best.data)
-        diag_hint(q->cx, diag, "did you mean %.*s?", STR_ARG(near.best));
-}
 
 static void report_unexpected(const Inquiry *q)
 {
-    const char *expected = describe_expected(q), *found = describe(q, q->token);
+    const char *expected = describe_expected(q->failed), *found = describe(q, q->token);
     bool at_end = q->token->kind == TOKEN_END_OF_TEXT;
     Str message = expected ? str_format(q->cx->arena, "expected %s, found %s", expected, found)
                   : at_end ? STR("the statement ends too soon")
                            : str_format(q->cx->arena, "unexpected %s", found);
     Diag *diag = report(q, at_end && q->previous ? q->previous : q->token, message.data, NULL);
-    suggest_expected_keyword(q, diag);
+    suggest_expected_keyword(q->failed, diag);
     TokenKind kind = q->token->kind;
-    if (!expects(q, TOKEN_IDENTIFIER) &&
+    if (!failure_expects(q->failed, TOKEN_IDENTIFIER) &&
         (kind == TOKEN_WHERE || kind == TOKEN_GROUP || kind == TOKEN_HAVING || kind == TOKEN_JOIN ||
          kind == TOKEN_LATERAL))
         diag->hint = "a query's clauses come once each, in the order FROM, JOIN, WHERE, GROUP BY, "

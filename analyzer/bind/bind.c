@@ -155,29 +155,24 @@ Statement *bind_materialized_view(Ctx *cx, const Table *view, Span use)
     uint32_t reported = cx->diags.count;
     Binder binder = binder_new(cx, use);
     add_result_sink(&binder, bind_view_body(&binder, view, use), use);
-    cx->diags.count = reported;
+    diag_rewind(cx, reported);
     return binder.failed ? NULL : binder.statement;
 }
 
-static const OutputColumn *find_output(OutputColumns columns, Name name)
-{
-    VEC_FOREACH (column, columns)
-        if (name_equal(column->name, name))
-            return column;
-    return NULL;
-}
 
 /* The query's columns in the table's order. */
 static Exprs values_for_new_table(Ctx *cx, OutputColumns columns, const Table *table)
 {
+    uint32_t count = table_column_count(table);
+    Map named = {0};
+    for (uint32_t i = table->partition_columns.count ? columns.count : 0; i-- > 0;)
+        map_put_name(cx->arena, &named, columns.items[i].name, &columns.items[i]);
+    bool by_name = true;
+    for (uint32_t i = 0; by_name && i < count; i++)
+        by_name = map_get_name(&named, table_column(table, i)->name);
     Exprs values = {0};
-    bool by_name = table->partition_columns.count;
-    for (uint32_t i = 0; by_name && i < table_column_count(table); i++)
-        by_name = find_output(columns, table_column(table, i)->name);
     for (uint32_t i = 0; i < columns.count; i++) {
-        const OutputColumn *column = by_name && i < table_column_count(table)
-                                         ? find_output(columns, table_column(table, i)->name)
-                                         : &columns.items[i];
+        const OutputColumn *column = by_name && i < count ? map_get_name(&named, table_column(table, i)->name) : &columns.items[i];
         vec_push(cx->arena, &values, expr_column(cx, column->id, column->span));
     }
     return values;

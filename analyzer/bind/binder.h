@@ -150,10 +150,11 @@ const Expr *add_aggregate_call(Block *block, const Expr *call, bool distinct);
 const Expr *bind_grouping_function(Block *block, const AstCall *call);
 bool block_aggregates(const Block *block);
 /* Rewrites an expression over the input into one over the keys and aggregates. */
-/* spelling.c: reports a use of a key that Hive would not know for it. */
-void check_spelling(Block *block, const Expr *use, const Expr *key);
 const Expr *after_grouping(Block *block, const Expr *expr);
 const Plan *build_aggregate(Block *block, const Plan *input);
+
+/* spelling.c: reports a use of a key that Hive would not know for it. */
+void check_spelling(Block *block, const Expr *use, const Expr *key);
 
 /* window.c */
 const Expr *bind_window_call(Block *block, const AstCall *call, const Function *function,
@@ -175,16 +176,15 @@ Name generated_column_name(Ctx *cx, uint32_t position);
 
 /* order.c */
 SortKey bind_sort_key(Block *block, const AstOrderItem *item);
-/* Binds ORDER BY and its kin. `node` has no keys and no distribution if the query has none. */
 /* Whether ORDER BY may use aggregates, and columns that are not selected. */
 bool order_by_reads_input(const Block *block);
+/* Binds ORDER BY and its kin. The result has no keys and no distribution if the query has none. */
 PlanSort bind_ordering(Block *block, const AstQuery *query);
 const Plan *build_ordering(Binder *binder, const AstQuery *query, PlanSort sort, const Plan *input);
 
+/* query.c, select.c, set_operation.c, values.c, generate.c */
 /* Rows of unknown columns, which stand for a query that has an error. */
 Rows failed_rows(Binder *binder, Span span);
-
-/* query.c, select.c, set_operation.c, values.c, generate.c */
 Rows bind_nested_query(Binder *binder, const AstQuery *query, Block *outer);
 Rows bind_any_query(Binder *binder, const AstQuery *query, Block *outer);
 Rows bind_query_body(Binder *binder, const Ast *body);
@@ -205,6 +205,8 @@ const Plan *bind_from(Block *block, const Ast *node);
 const Plan *bind_table(Block *block, const AstTable *node);
 /* Never NULL: a missing table is reported, and an open one stands in. */
 const Table *resolve_table(Binder *binder, const AstQualifiedName *name);
+/* Hints at the column of the table that the name may be meant for. */
+void hint_table_column(Ctx *cx, Diag *diag, const Table *table, Name name);
 const Plan *scan_table(Block *block, const Table *table, Name alias, Span span);
 void add_relation(Block *block, Relation relation);
 void enter_ctes(Binder *binder, AstList with);

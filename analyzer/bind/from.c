@@ -137,18 +137,6 @@ static const Plan *bind_join(Block *block, const AstJoin *join)
     return joined;
 }
 
-/* A join in parentheses sees only its own tables. */
-static const Plan *bind_nested_join(Block *block, const AstJoin *join)
-{
-    Scope outside = block->scope;
-    block->scope = (Scope){0};
-    const Plan *plan = bind_join(block, join);
-    Scope inside = block->scope;
-    block->scope = outside;
-    VEC_FOREACH (relation, inside.relations)
-        add_relation(block, *relation);
-    return plan;
-}
 
 const Plan *bind_from(Block *block, const Ast *node)
 {
@@ -164,7 +152,7 @@ const Plan *bind_from(Block *block, const Ast *node)
     case AST_VALUES_TABLE:
         return bind_values_table(block, AST_TO(AstValuesTable, node));
     case AST_JOIN:
-        return (block->scope.relations.count ? bind_nested_join : bind_join)(block,
+        return bind_join(block,
                                                                              AST_TO(AstJoin, node));
     case AST_LATERAL_VIEW: {
         const AstLateralView *view = AST_TO(AstLateralView, node);

@@ -51,9 +51,7 @@ static Rows generate(Block *block, const Expr *call, AstList aliases, bool outer
 static const Expr *bind_lateral_call(Block *block, const AstCall *call)
 {
     const Function *function = table_function_of(block->cx, call);
-    if (is_unknown_function(block, call) || function)
-        return bind_plain_call(block, call, is_unknown_function(block, call) ? NULL : function,
-                               false);
+    if (function || is_unknown_function(block, call)) return bind_plain_call(block, call, function, false);
     if (!function_find(call->name, block->cx->version))
         return bind_call(block, call);
     bind_error(block->binder, DIAG_INVALID_QUERY, call->span,
@@ -83,7 +81,7 @@ const Plan *bind_lateral_view(Block *block, const AstLateralView *view, const Pl
     return rows.plan;
 }
 
-static const AstCall *sole_call(const AstSelect *select)
+static const AstCall *first_call(const AstSelect *select)
 {
     return select->items.count ? AST_AS(AstCall, AST_AT(AstSelectItem, select->items, 0)->value)
                                : NULL;
@@ -92,7 +90,7 @@ static const AstCall *sole_call(const AstSelect *select)
 bool selects_table_function(Block *block)
 {
     const AstSelect *select = block->select;
-    const AstCall *call = sole_call(select);
+    const AstCall *call = first_call(select);
     if (!call)
         return false;
     if (is_unknown_function(block, call))
@@ -122,7 +120,7 @@ Rows bind_selected_function(Block *block, const AstQuery *query, const Plan *inp
 {
     Ctx *cx = block->cx;
     Binder *binder = block->binder;
-    const AstCall *call = sole_call(block->select);
+    const AstCall *call = first_call(block->select);
     const AstSelectItem *item = AST_AT(AstSelectItem, block->select->items, 0);
     refuse_beside_function(binder, query->distribute_by, DIAG_UDTF_WITH_DISTRIBUTE_BY,
                            "DISTRIBUTE BY");
@@ -132,9 +130,7 @@ Rows bind_selected_function(Block *block, const AstQuery *query, const Plan *inp
         bind_error(binder, DIAG_UDTF_WITH_LATERAL_VIEW, call->span,
                    "a table function in the select list cannot come with LATERAL VIEW");
     if (block->select->distinct)
-        bind_error(binder, DIAG_INVALID_QUERY, call->span,
-                   "a table function cannot follow SELECT DISTINCT; use LATERAL VIEW")
-            ->hive_code = 10081;
+        bind_error(binder, DIAG_UDTF_MISPLACED, call->span, "a table function cannot follow SELECT DISTINCT; use LATERAL VIEW");
     if (call->distinct)
         bind_error(binder, DIAG_INVALID_QUERY, call->span,
                    "`%s` is not an aggregate, so it does not take DISTINCT", call->name.text);

@@ -1,7 +1,6 @@
 /* INSERT: its destination, its partitions and its column list. */
 #include "analyzer/bind/binder.h"
 #include "analyzer/catalog/partition_spec.h"
-#include "ast/base/suggest.h"
 
 static void check_table(Binder *binder, const Sink *sink)
 {
@@ -108,17 +107,11 @@ static bool bind_targets(Binder *binder, const Sink *sink, Targets *targets)
         int32_t position = table_find_column(table, name->name);
         if (position < 0 || (position >= (int32_t)table->columns.count &&
                              position < (int32_t)(table->columns.count + statics))) {
-            Suggestion suggestion = suggestion_for(name_str(name->name));
-            VEC_FOREACH (column, table->columns)
-                suggestion_consider(&suggestion, name_str(column->name));
-            if (!name_has_placeholder(name->name))
-                suggestion_hint(cx, &suggestion,
+            if (!name_has_placeholder(name->name)) hint_table_column(cx,
                                 bind_error(binder, DIAG_INVALID_QUERY, name->span,
                                            position < 0
                                                ? "the table has no column `%s`"
-                                               : "`%s` has its value from the PARTITION clause",
-                                           name->name.text));
-            is_valid = false;
+                                               : "`%s` has its value from the PARTITION clause", name->name.text), table, name->name); is_valid = false;
             continue;
         }
         uint32_t index = (uint32_t)position < table->columns.count ? (uint32_t)position

@@ -16,16 +16,15 @@ static const Expr *written(Block *block, bool is_valid, const Literal *literal, 
 
 static const Expr *bind_number(Block *block, const AstLiteral *node, bool negated, Span span)
 {
-    static const char *const SUFFIXES[] = {
-        [LITERAL_NUMBER] = "",  [LITERAL_TINYINT] = "Y", [LITERAL_SMALLINT] = "S",
-        [LITERAL_BIGINT] = "L", [LITERAL_DOUBLE] = "D",  [LITERAL_DECIMAL] = "BD",
+    static const TypeKind KINDS[] = {
+        [LITERAL_NUMBER] = TYPE_UNKNOWN, [LITERAL_TINYINT] = TYPE_TINYINT, [LITERAL_SMALLINT] = TYPE_SMALLINT,
+        [LITERAL_BIGINT] = TYPE_BIGINT, [LITERAL_DOUBLE] = TYPE_DOUBLE, [LITERAL_DECIMAL] = TYPE_DECIMAL,
     };
-    Ctx *cx = block->cx;
-    Str text = node->text;
-    if (negated || node->type != LITERAL_NUMBER)
-        text = str_format(cx->arena, "%s%s%s", negated ? "-" : "", text.data, SUFFIXES[node->type]);
     Literal literal;
-    return written(block, literal_number(cx, text, span, &literal), &literal, span);
+    bool is_valid = literal_number(block->cx, KINDS[node->type], node->text, span, &literal);
+    if (is_valid && negated)
+        literal_negate(&literal);
+    return written(block, is_valid, &literal, span);
 }
 
 static const Expr *valueless(Block *block, const Type *type, const AstLiteral *node)

@@ -18,7 +18,7 @@ static const Type *common_type(Binder *binder, const AstSetOperation *operation,
             (other->kind == TYPE_VOID && type->storage == STORAGE_LIST);
         const Type *common = type_equal(type, other)   ? type
                              : pairs_null_with_complex ? NULL
-                                                       : type_common_for_union(cx, type, other);
+                                                       : type_common_for_union( type, other);
         if (!common) {
             Diag *diag =
                 bind_error(binder, DIAG_INVALID_QUERY, column->span,

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "analyzer/bind/binder.h"
+#include "ast/base/suggest.h"
 
 const Table *resolve_table(Binder *binder, const AstQualifiedName *name)
 {
@@ -22,6 +23,14 @@ const Table *resolve_table(Binder *binder, const AstQualifiedName *name)
                    "`%s` is not an Iceberg table, so it has no `%s`", table->full_name.text,
                    name->suffix->name.text);
     return name->suffix ? table_new_undefined(cx, table->database, table->name) : table;
+}
+
+void hint_table_column(Ctx *cx, Diag *diag, const Table *table, Name name)
+{
+    Suggestion suggestion = suggestion_for(name_str(name));
+    VEC_FOREACH (column, table->columns)
+        suggestion_consider(&suggestion, name_str(column->name));
+    suggestion_hint(cx, &suggestion, diag);
 }
 
 const Plan *scan_table(Block *block, const Table *table, Name alias, Span span)

@@ -1,14 +1,17 @@
 /* Fits rows to the table that they are written to: types, defaults and constraints. */
 #include "analyzer/bind/binder.h"
 
+/* Each label maps to the last number that was tried after it. */
 static void rename_repeated(Ctx *cx, OutputColumns columns)
 {
     Map seen = {0};
+    uint32_t *numbers = NEW_ARRAY(cx, uint32_t, columns.count);
     VEC_FOREACH (column, columns) {
         Name name = column->name;
-        for (uint32_t n = 1; map_get(&seen, output_label(cx, column)); n++)
-            column->name = name_from(str_format(cx->arena, "%s_%u", name.text, n).data);
-        map_put(cx->arena, &seen, output_label(cx, column), column);
+        uint32_t *number = map_get(&seen, output_label(cx, column));
+        while (number && map_get(&seen, output_label(cx, column)))
+            column->name = name_from(str_format(cx->arena, "%s_%u", name.text, ++*number).data);
+        map_put(cx->arena, &seen, output_label(cx, column), numbers++);
     }
 }
 

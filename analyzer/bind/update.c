@@ -1,6 +1,5 @@
 /* UPDATE, DELETE and MERGE. As in Hive, an update deletes the old row and inserts the new one. */
 #include "analyzer/bind/binder.h"
-#include "ast/base/suggest.h"
 
 typedef struct {
     Block block;
@@ -87,16 +86,10 @@ static int32_t find_target_column(Target *target, const AstName *name, bool is_u
     Binder *binder = target->block.binder;
     const Table *table = target->table;
     int32_t position = table_find_column(table, name->name);
-    if (position < 0 && !table->open && !table->undefined) {
-        Suggestion suggestion = suggestion_for(name_str(name->name));
-        VEC_FOREACH (column, table->columns)
-            suggestion_consider(&suggestion, name_str(column->name));
-        suggestion_hint(binder->cx, &suggestion,
+    if (position < 0 && !table->open && !table->undefined) hint_table_column(binder->cx,
                         bind_error(binder,
                                    is_update ? DIAG_UPDATE_OF_UNKNOWN_COLUMN : DIAG_INVALID_QUERY,
-                                   name->span, "`%s` has no column `%s`", table->full_name.text,
-                                   name->name.text));
-    }
+                                   name->span, "`%s` has no column `%s`", table->full_name.text, name->name.text), table, name->name);
     if (!is_update || table->storage_handler.data)
         return position;
     if (position >= (int32_t)table->columns.count)

@@ -78,7 +78,7 @@ static Str constant_as_text(Ctx *cx, const AstLiteral *literal)
 {
     Literal number;
     if (literal->type == LITERAL_NUMBER &&
-        literal_number(cx, literal->text, literal->span, &number))
+        literal_number(cx, TYPE_UNKNOWN, literal->text, literal->span, &number))
         return partition_value_print(cx->arena, number.type, number.value);
     return literal->text;
 }

@@ -197,7 +197,7 @@ static const Function functions[] = {
     SCALAR("nvl", HIVE_4, 0, "? <- [any...", coalesce,
            "nvl(a, b, …): the first value that is not NULL", .rule = nvl_rule, .id = FN_COALESCE),
     SCALAR("nullif", HIVE_ALL, 0, "$1 <- any any", null_if,
-           "nullif(a, b): a, or NULL if it equals b", .rule = null_if_rule, .id = FN_NULLIF),
+           "nullif(a, b): a, or NULL if it equals b", .rule = null_if_rule),
     SCALAR("greatest", HIVE_ALL, STRICT, "? <- any primitive...", extreme,
            "greatest(a, b, …): the largest value, or NULL if any is NULL", .rule = extreme_rule,
            .variant = 1),

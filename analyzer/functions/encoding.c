@@ -7,7 +7,7 @@
 
 #include "analyzer/functions/family.h"
 #include "analyzer/types/number_text.h"
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 #include "ast/base/utf8.h"
 
 KERNEL(first_byte)

@@ -98,7 +98,7 @@ ALWAYS_INLINE bool load_row(const BoundCall *call, const Vector *args, size_t ro
     return !(any_null && call->strict);
 }
 
-Vector call_each_row(CallSite *site, const Vector *args, size_t rows)
+static Vector call_each_row(CallSite *site, const Vector *args, size_t rows)
 {
     const BoundCall *call = site->call;
     Arena *arena = site->eval->arena;

@@ -5,7 +5,7 @@
 
 #include "analyzer/functions/digits.h"
 #include "analyzer/functions/family.h"
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 
 /* Java prints no more places than this. */
 enum { MAX_PLACES = 340 };

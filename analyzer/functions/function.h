@@ -45,20 +45,15 @@ typedef enum {
     FN_CASE, /* operand, value, result, value, result… [, else] */
     FN_IF,
     FN_COALESCE, /* also nvl */
-    FN_NULLIF,
     FN_CAST,  /* what cast_resolve gives */
     FN_INDEX, /* array or map, subscript */
     FN_FIELD, /* struct or array of structs, the field's name as a constant string */
     FN_ARRAY,
-    FN_MAP,
     FN_STRUCT,
-    FN_NAMED_STRUCT,
     FN_CONCAT,
-    FN_SUBSTR,
     FN_INTERVAL, /* see literal.h */
     FN_GROUPING, /* grouping id, constant bit position… */
     FN_RAND,
-    FN_ASSERT_TRUE,
     FN_COUNT,
     FN_SUM,
     FN_AVG,
@@ -74,10 +69,7 @@ typedef enum {
     FN_LAG,
     FN_FIRST_VALUE,
     FN_LAST_VALUE,
-    FN_EXPLODE,
-    FN_POSEXPLODE,
     FN_INLINE,
-    FN_STACK,
     FN_REPLICATE_ROWS,
 } FunctionId;
 
@@ -201,7 +193,6 @@ typedef struct BoundCall {
     BatchKernel batch;
     const Aggregate *aggregate;
     TableKernel table;
-    Str format;       /* of CAST … FORMAT; else absent */
     int variant;      /* the kernels' own */
     const void *data; /* the kernels' own */
 } BoundCall;

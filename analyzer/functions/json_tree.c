@@ -2,34 +2,19 @@
 #include "analyzer/functions/json_tree.h"
 
 #include "analyzer/types/number_text.h"
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 #include "analyzer/types/value_text.h"
 #include "ast/base/limits.h"
 #include "ast/base/map.h"
 #include "ast/base/utf8.h"
 
-static bool take(Scanner *s, char c)
-{
-    scan_spaces(s);
-    return scan_char(s, c);
-}
 
-static bool read_code_unit(Scanner *s, uint32_t *unit)
-{
-    *unit = 0;
-    for (int i = 0; i < 4; i++) {
-        if (digit_value(scan_peek(s)) > 15)
-            return false;
-        *unit = *unit << 4 | (uint32_t)digit_value(*s->at++);
-    }
-    return true;
-}
 
 /* After the backslash. Half of a surrogate pair becomes a question mark, as in Java. */
 static bool read_escape(Scanner *s, Buf *out)
 {
     static const char letters[] = "btnfr", meanings[] = "\b\t\n\f\r";
-    uint32_t unit, low;
+    uint32_t unit;
     if (scan_done(s))
         return false;
     if (!scan_char(s, 'u')) {
@@ -38,11 +23,7 @@ static bool read_escape(Scanner *s, Buf *out)
         s->at++;
         return true;
     }
-    if (!read_code_unit(s, &unit))
-        return false;
-    Scanner rest = *s;
-    if (scan_word(&rest, STR("\\u")) && read_code_unit(&rest, &low) && utf16_join(&unit, low))
-        *s = rest;
+    if (!scan_utf16_escape(s, &unit)) return false;
     utf8_append(out, is_surrogate(unit) ? '?' : unit);
     return true;
 }
@@ -91,26 +72,26 @@ static JsonNode *read_value(Arena *arena, Scanner *s, int depth);
 static bool read_children(Arena *arena, Scanner *s, JsonNode *node, int depth)
 {
     char close = node->kind == NODE_ARRAY ? ']' : '}';
-    if (take(s, close))
+    if (scan_symbol(s, close))
         return true;
     do {
         Str key = {0};
         if (node->kind == NODE_OBJECT &&
-            !(take(s, '"') && read_string(arena, s, &key) && take(s, ':')))
+            !(scan_symbol(s, '"') && read_string(arena, s, &key) && scan_symbol(s, ':')))
             return false;
         JsonNode *child = read_value(arena, s, depth + 1);
         if (!child)
             return false;
         child->key = key;
         vec_push(arena, &node->children, child);
-    } while (take(s, ','));
-    return take(s, close);
+    } while (scan_symbol(s, ','));
+    return scan_symbol(s, close);
 }
 
 static JsonNode *read_value(Arena *arena, Scanner *s, int depth)
 {
     JsonNode *node = ARENA_NEW(arena, JsonNode);
-    if (take(s, '"')) {
+    if (scan_symbol(s, '"')) {
         node->kind = NODE_STRING;
         return read_string(arena, s, &node->text) ? node : NULL;
     }

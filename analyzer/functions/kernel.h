@@ -57,8 +57,6 @@ static inline Ctx eval_settings(const Eval *eval)
 /* False, with an error recorded, if Java could not hold a result of that many bytes. */
 bool check_result_size(CallSite *site, Int128 bytes);
 
-/* The plain loop over a scalar kernel, for a batch kernel to fall back on. */
-Vector call_each_row(CallSite *site, const Vector *args, size_t rows);
 /* The rows in which any argument is NULL; may be an argument's own array, or NULL. */
 uint8_t *vectors_nulls(Arena *arena, const Vector *args, uint32_t count, size_t rows);
 

@@ -1,7 +1,7 @@
 /* Functions that take a regular expression. */
 #include "analyzer/functions/family.h"
 #include "analyzer/functions/regex.h"
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 #include "analyzer/types/value_set.h"
 #include "ast/base/utf8.h"
 

@@ -6,6 +6,7 @@
 
 #include "analyzer/functions/family.h"
 #include "analyzer/functions/java_random.h"
+#include "ast/base/bisect.h"
 
 enum { DEFAULT_BINS = 10000, TIE_SEED = 31183, MOST_STEPS_ONE_BY_ONE = 100000000 };
 
@@ -106,14 +107,7 @@ static void add_to_histogram(Arena *arena, Distribution *d, double x)
             settle_histogram(d);
         return;
     }
-    uint32_t low = 0, high = d->bins.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (d->bins.items[middle].x < x)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = BISECT(i, 0, d->bins.count, d->bins.items[i].x < x);
     if (low < d->bins.count && d->bins.items[low].x == x) {
         d->bins.items[low].count++;
         return;

@@ -3,7 +3,7 @@
  *
  *   [a-z&&[^aeiou]]  =>  (?:(?=[a-z])[^aeiou]) */
 #include "analyzer/functions/regex.h"
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 #include "ast/base/utf8.h"
 
 enum { MAX_CLASS_DEPTH = 100 };
@@ -75,22 +75,11 @@ static void translate_property(Buf *out, Scanner *s, bool negated)
                STR_ARG(str_slice(name, prefix, name.length)));
 }
 
-static bool scan_code(Scanner *s, int base, int least, int most, uint32_t *code)
-{
-    int count = 0;
-    for (*code = 0; count < most && digit_value(scan_peek(s)) < base; count++)
-        *code = *code * (uint32_t)base + (uint32_t)digit_value(*s->at++);
-    return count >= least;
-}
 
 static const char *translate_code_point(Buf *out, Scanner *s, bool in_class)
 {
-    uint32_t code, low;
-    if (!scan_code(s, 16, 4, 4, &code))
+    uint32_t code; if (!scan_utf16_escape(s, &code))
         return "\\u needs four hexadecimal digits";
-    Scanner rest = *s;
-    if (scan_word(&rest, STR("\\u")) && scan_code(&rest, 16, 4, 4, &low) && utf16_join(&code, low))
-        *s = rest;
     /* No text holds half of a surrogate pair: as the end of a range, it stands for its neighbour.
      */
     if (is_surrogate(code))

@@ -4,7 +4,7 @@
 #include "analyzer/functions/convert.h"
 #include "analyzer/functions/family.h"
 #include "analyzer/functions/unicode.h"
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 #include "ast/base/utf8.h"
 
 /* The offset of the first match at or after `from`, or -1. */

@@ -190,7 +190,7 @@ static const Function functions[] = {
            surrogate_key, "surrogate_key([write_bits, task_bits]): a number that no other row gets",
            .rule = surrogate_key_rule),
     SCALAR("assert_true", HIVE_ALL, RANDOM, "void <- primitive>boolean", assert_true,
-           "assert_true(condition): NULL, or an error unless it is true", .id = FN_ASSERT_TRUE),
+           "assert_true(condition): NULL, or an error unless it is true"),
     SCALAR("assert_true_oom", HIVE_FROM_3, RANDOM, "void <- primitive>boolean", assert_true,
            "assert_true_oom(condition): like assert_true, but Hive takes a failure for lack of "
            "memory"),

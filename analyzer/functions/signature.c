@@ -2,7 +2,7 @@
 #include <sys/param.h>
 
 #include "analyzer/functions/resolver.h"
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 
 typedef uint32_t KindSet;
 #define KINDS(first, last) ((2U << (last)) - (1U << (first)))

@@ -375,7 +375,6 @@ bool bind_formatted_cast(Resolver *r, const Type *to, Str format)
         return refuse(r, DIAG_CALL_REFUSED, WHOLE_CALL, "`%.*s` is not a valid format: %s",
                       STR_ARG(format), problem);
     r->call->data = tokens;
-    r->call->format = str_copy(r->cx->arena, format);
     r->call->scalar = reads ? read_formatted : write_formatted;
     return returns(r, to);
 }

@@ -275,7 +275,7 @@ static const Function functions[] = {
     SCALAR("substr", HIVE_ALL, STRICT, NULL, NULL,
            "substr(text, start[, length]): a part of it; start counts from 1, or from the end if "
            "negative",
-           .rule = substring_rule, .id = FN_SUBSTR),
+           .rule = substring_rule),
     SYNONYM("substring", HIVE_ALL, "substr"),
     SYNONYM("mid", HIVE_4, "substr"),
     SCALAR("concat", HIVE_ALL, STRICT | PLAIN_TYPE, "? <- [any...", concat,

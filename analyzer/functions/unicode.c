@@ -5,7 +5,7 @@
 #include <unicode/uchar.h>
 
 #include "analyzer/types/icu.h"
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 #include "ast/base/utf8.h"
 
 static Str map_ascii(Arena *arena, Str text, bool upper)

@@ -1,6 +1,6 @@
 /* The parts of a URL, as java.net.URL splits it. */
 #include "analyzer/functions/family.h"
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 
 typedef enum {
     PROTOCOL,

@@ -1,6 +1,8 @@
 /* Set algebra on column ids. */
 #include "analyzer/plan/colset.h"
 
+#include <sys/param.h>
+
 static ColSet trimmed(const uint64_t *words, uint32_t first, uint32_t count)
 {
     for (; count && !words[0]; count--) {
@@ -19,15 +21,7 @@ static uint32_t end_word(ColSet set)
     return set.first_word + set.word_count;
 }
 
-static uint32_t least(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
 
-static uint32_t greatest(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
 
 static void cover(Arena *arena, ColSetBuilder *builder, uint32_t first, uint32_t end)
 {
@@ -36,7 +30,7 @@ static void cover(Arena *arena, ColSetBuilder *builder, uint32_t first, uint32_t
         if (first >= old_first && end <= old_first + old_count)
             return;
         /* Doubling in the direction of growth keeps many additions linear. */
-        first = first < old_first ? first - least(first, old_count) : old_first;
+        first = first < old_first ? first - MIN(first, old_count) : old_first;
         end = end > old_first + old_count ? end + old_count : old_first + old_count;
     }
     uint64_t *words = ARENA_ARRAY(arena, uint64_t, end - first);
@@ -86,8 +80,8 @@ ColSet colset_union(Arena *arena, ColSet a, ColSet b)
         return a;
     if (colset_is_subset(a, b))
         return b;
-    uint32_t first = least(a.first_word, b.first_word);
-    uint32_t count = greatest(end_word(a), end_word(b)) - first;
+    uint32_t first = MIN(a.first_word, b.first_word);
+    uint32_t count = MAX(end_word(a), end_word(b)) - first;
     uint64_t *words = arena_alloc_raw(arena, count * sizeof *words);
     for (uint32_t i = 0; i < count; i++)
         words[i] = colset_word(&a, first + i) | colset_word(&b, first + i);
@@ -111,8 +105,8 @@ static ColSet masked(Arena *arena, ColSet a, ColSet b, uint64_t flip, uint32_t f
 
 ColSet colset_intersect(Arena *arena, ColSet a, ColSet b)
 {
-    return masked(arena, a, b, 0, greatest(a.first_word, b.first_word),
-                  least(end_word(a), end_word(b)));
+    return masked(arena, a, b, 0, MAX(a.first_word, b.first_word),
+                  MIN(end_word(a), end_word(b)));
 }
 
 ColSet colset_minus(Arena *arena, ColSet a, ColSet b)
@@ -134,24 +128,17 @@ bool colset_is_subset(ColSet part, ColSet whole)
 
 bool colset_overlaps(ColSet a, ColSet b)
 {
-    uint32_t end = least(end_word(a), end_word(b));
-    for (uint32_t i = greatest(a.first_word, b.first_word); i < end; i++)
+    uint32_t end = MIN(end_word(a), end_word(b));
+    for (uint32_t i = MAX(a.first_word, b.first_word); i < end; i++)
         if (colset_word(&a, i) & colset_word(&b, i))
             return true;
     return false;
 }
 
-uint32_t colset_count(ColSet set)
-{
-    uint32_t count = 0;
-    for (uint32_t i = set.first_word; i < end_word(set); i++)
-        count += (uint32_t)__builtin_popcountll(colset_word(&set, i));
-    return count;
-}
 
 ColumnId colset_next(ColSet set, ColumnId after)
 {
-    ColumnId from = greatest(after + 1, set.first_word * 64);
+    ColumnId from = MAX(after + 1, set.first_word * 64);
     uint64_t mask = UINT64_MAX << from % 64;
     for (uint32_t i = from / 64; i < end_word(set); i++, mask = UINT64_MAX) {
         uint64_t word = colset_word(&set, i) & mask;

@@ -45,7 +45,6 @@ ColSet colset_intersect(Arena *arena, ColSet a, ColSet b);
 ColSet colset_minus(Arena *arena, ColSet a, ColSet b);
 bool colset_is_subset(ColSet part, ColSet whole);
 bool colset_overlaps(ColSet a, ColSet b);
-uint32_t colset_count(ColSet set);
 /* The least member above `after`, or zero. */
 ColumnId colset_next(ColSet set, ColumnId after);
 

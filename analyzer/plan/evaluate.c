@@ -9,7 +9,7 @@ static bool is_foldable(const Expr *expr)
         if (expr->args[i]->kind != EXPR_CONSTANT)
             return false;
     const Function *function = expr->call->function;
-    return function->kind == FUNCTION_SCALAR && !(function->flags & FUNCTION_NOT_RUNNABLE) &&
+    return function->kind == FUNCTION_SCALAR && !expr->call->pairwise && !(function->flags & FUNCTION_NOT_RUNNABLE) &&
            !type_has_unknown(expr->type);
 }
 

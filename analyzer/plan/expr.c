@@ -157,13 +157,6 @@ const Expr *expr_as_implied(Ctx *cx, const Expr *expr)
     return copy;
 }
 
-const Expr *expr_as_written(Ctx *cx, const Expr *expr, Span span)
-{
-    Expr *copy = arena_copy(cx->arena, expr, sizeof *expr);
-    copy->written = true;
-    copy->span = span;
-    return copy;
-}
 
 static bool same_call(const Expr *a, const Expr *b)
 {

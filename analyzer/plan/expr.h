@@ -78,7 +78,6 @@ const Expr *expr_subquery(Ctx *cx, Subquery subquery, const Expr *operand, Span 
 const Expr *expr_finish(Ctx *cx, Expr node);
 
 const Expr *expr_as_implied(Ctx *cx, const Expr *expr);
-const Expr *expr_as_written(Ctx *cx, const Expr *expr, Span span);
 
 static inline bool expr_is_call(const Expr *expr, FunctionId id)
 {

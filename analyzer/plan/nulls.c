@@ -78,10 +78,6 @@ static bool rejects(const Nulls *nulls, const Expr *predicate)
     return is_null(nulls, predicate);
 }
 
-bool expr_is_null_without(Ctx *cx, const Expr *expr, ColSet columns)
-{
-    return is_null(&(Nulls){cx, columns, true}, expr);
-}
 
 bool expr_rejects_nulls(Ctx *cx, const Expr *predicate, ColSet columns)
 {

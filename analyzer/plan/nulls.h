@@ -3,8 +3,6 @@
 
 #include "analyzer/plan/expr.h"
 
-/* Whether the expression is NULL whenever all the columns are. */
-bool expr_is_null_without(Ctx *cx, const Expr *expr, ColSet columns);
 /* Whether the predicate is never true when all the columns are NULL. */
 bool expr_rejects_nulls(Ctx *cx, const Expr *predicate, ColSet columns);
 /* The same as far as Hive's optimizer can tell: it knows operators, but not functions or IN. */

@@ -1,7 +1,7 @@
 /* The proleptic Gregorian calendar, and dates, timestamps and intervals as text. */
 #pragma once
 
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 #include "analyzer/types/value.h"
 #include "ast/base/version.h"
 

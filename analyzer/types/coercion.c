@@ -159,9 +159,8 @@ const Type *type_common_for_comparison(Ctx *cx, const Type *a, const Type *b)
     return common_struct(cx, a, b, type_common_for_comparison);
 }
 
-const Type *type_common_for_union(Ctx *cx, const Type *a, const Type *b)
+const Type *type_common_for_union(const Type *a, const Type *b)
 {
-    (void)cx;
     const Type *common = plain_common(a, b);
     return !common && type_is_datetime(a) && type_is_datetime(b) ? T_TIMESTAMP : common;
 }

@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 #include "analyzer/types/number_text.h"
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 
 #define TEN_POWERS(first)                                                                          \
     (first), (first)*10, (first)*100, (first)*1000, (first)*10000, (first)*100000,                 \

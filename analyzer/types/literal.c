@@ -12,10 +12,10 @@ static bool read_integer(const Type *type, Str text, Literal *literal)
            integer_parse(type->kind, text, &literal->value.integer);
 }
 
-static bool read_real(const Type *type, Str text, Literal *literal)
+static bool read_double(Str text, Literal *literal)
 {
-    *literal = (Literal){.type = type};
-    return real_parse(text, type->kind == TYPE_FLOAT, &literal->value.real);
+    *literal = (Literal){.type = T_DOUBLE};
+    return real_parse(text, false, &literal->value.real);
 }
 
 static bool read_decimal(Str text, Literal *literal)
@@ -34,26 +34,19 @@ static bool read_plain(Str text, Literal *literal)
 {
     bool has_exponent = memchr(text.data, 'e', text.length) || memchr(text.data, 'E', text.length);
     return read_integer(T_INT, text, literal) || read_integer(T_BIGINT, text, literal) ||
-           (!has_exponent && read_decimal(text, literal)) || read_real(T_DOUBLE, text, literal);
+           (!has_exponent && read_decimal(text, literal)) || read_double(text, literal);
 }
 
-static bool read_unsigned(Ctx *cx, Str text, Span span, Literal *literal)
+
+bool literal_number(Ctx *cx, TypeKind kind, Str text, Span span, Literal *literal)
 {
-    Str body = {text.data, text.length - 1};
-    char suffix = ascii_lower(text.data[body.length]);
-    bool valid;
-    if (suffix == 'd' && body.length && ascii_lower(body.data[body.length - 1]) == 'b') {
-        /* One that is too long is NULL, and no error. */
-        read_decimal(str_slice(body, 0, body.length - 1), literal);
-        return true;
-    }
-    if (suffix == 'd' || suffix == 'f')
-        valid = read_real(suffix == 'd' ? T_DOUBLE : T_FLOAT, body, literal);
-    else if (is_letter(suffix))
-        valid = read_integer(suffix == 'y'   ? T_TINYINT
-                             : suffix == 's' ? T_SMALLINT
-                                             : T_BIGINT,
-                             body, literal);
+    bool valid = true;
+    if (kind == TYPE_DECIMAL)
+        read_decimal(text, literal); /* one that is too long is NULL, and no error */
+    else if (kind == TYPE_DOUBLE)
+        valid = read_double(text, literal);
+    else if (kind != TYPE_UNKNOWN)
+        valid = read_integer(&primitive_types[kind], text, literal);
     else
         valid = read_plain(text, literal);
     if (!valid)
@@ -62,19 +55,14 @@ static bool read_unsigned(Ctx *cx, Str text, Span span, Literal *literal)
     return valid;
 }
 
-/* The sign is an operator, so -2147483648 is a bigint and -128Y an error. */
-bool literal_number(Ctx *cx, Str text, Span span, Literal *literal)
+void literal_negate(Literal *number)
 {
-    bool negative = text.data[0] == '-';
-    if (!read_unsigned(cx, str_slice(text, negative, text.length), span, literal))
-        return false;
-    if (negative && literal->type->storage == STORAGE_INTEGER)
-        literal->value.integer = -literal->value.integer;
-    else if (negative && literal->type->storage == STORAGE_REAL)
-        literal->value.real = -literal->value.real;
-    else if (negative)
-        literal->value.wide = -literal->value.wide;
-    return true;
+    if (number->type->storage == STORAGE_INTEGER)
+        number->value.integer = -number->value.integer;
+    else if (number->type->storage == STORAGE_REAL)
+        number->value.real = -number->value.real;
+    else
+        number->value.wide = -number->value.wide;
 }
 
 static bool read_datetime(Ctx *cx, Str text, Literal *literal)
@@ -112,7 +100,6 @@ bool interval_parse(IntervalOf unit, Str text, Value *value)
     static const int64_t sizes[] = {
         [INTERVAL_OF_YEARS] = 12,
         [INTERVAL_OF_MONTHS] = 1,
-        [INTERVAL_OF_WEEKS] = 7 * NANOS_PER_DAY,
         [INTERVAL_OF_DAYS] = NANOS_PER_DAY,
         [INTERVAL_OF_HOURS] = 3600 * NANOS_PER_SECOND,
         [INTERVAL_OF_MINUTES] = 60 * NANOS_PER_SECOND,

@@ -9,8 +9,10 @@ typedef struct Literal {
     Value value;
 } Literal;
 
-/* A number as written, with any suffix (Y, S, L, BD, D, F) and perhaps a minus sign. */
-bool literal_number(Ctx *cx, Str text, Span span, Literal *literal);
+/* A number without its sign, of the kind that its suffix gives; with no suffix, TYPE_UNKNOWN. */
+bool literal_number(Ctx *cx, TypeKind kind, Str text, Span span, Literal *literal);
+/* The sign is an operator, so -2147483648 is a bigint and -128Y an error. */
+void literal_negate(Literal *number);
 
 /* DATE '…', TIMESTAMP '…' or TIMESTAMPLOCALTZ '…', by kind, from the text inside the quotes. */
 bool literal_datetime(Ctx *cx, TypeKind kind, Str text, Span span, Literal *literal);
@@ -20,7 +22,6 @@ typedef enum {
     INTERVAL_OF_DAY_TO_SECOND,
     INTERVAL_OF_YEARS,
     INTERVAL_OF_MONTHS,
-    INTERVAL_OF_WEEKS,
     INTERVAL_OF_DAYS,
     INTERVAL_OF_HOURS,
     INTERVAL_OF_MINUTES,

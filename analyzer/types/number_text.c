@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "analyzer/types/decimal.h"
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 
 int64_t integer_from_real(TypeKind kind, double real)
 {

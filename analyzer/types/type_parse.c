@@ -1,15 +1,10 @@
 /* Reads a type from its name, as the metastore keeps it. */
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 #include "analyzer/types/type.h"
 #include "ast/base/limits.h"
 
 static const Type *read_type(Arena *arena, Scanner *s, int depth);
 
-static bool take(Scanner *s, char c)
-{
-    scan_spaces(s);
-    return scan_char(s, c);
-}
 
 static Str take_until(Scanner *s, const char *stops)
 {
@@ -27,18 +22,18 @@ static bool take_number(Scanner *s, int64_t *number)
 
 static bool read_field_name(Arena *arena, Scanner *s, Name *name)
 {
-    bool quoted = take(s, '`');
+    bool quoted = scan_symbol(s, '`');
     Str text = quoted ? take_until(s, "`") : str_trim(take_until(s, ":<>,"));
     *name = name_make(arena, text);
-    return text.length && (!quoted || scan_char(s, '`')) && take(s, ':');
+    return text.length && (!quoted || scan_char(s, '`')) && scan_symbol(s, ':');
 }
 
 static const Type *read_complex(Arena *arena, Scanner *s, TypeKind kind, int depth)
 {
     VEC(Field) fields = {0};
-    if (!take(s, '<'))
+    if (!scan_symbol(s, '<'))
         return NULL;
-    if (kind == TYPE_STRUCT && take(s, '>'))
+    if (kind == TYPE_STRUCT && scan_symbol(s, '>'))
         return type_complex(arena, kind, NULL, 0);
     do {
         Field field = {0};
@@ -48,8 +43,8 @@ static const Type *read_complex(Arena *arena, Scanner *s, TypeKind kind, int dep
         if (!field.type)
             return NULL;
         vec_push(arena, &fields, field);
-    } while (take(s, ','));
-    if (!take(s, '>') || (kind == TYPE_ARRAY && fields.count != 1) ||
+    } while (scan_symbol(s, ','));
+    if (!scan_symbol(s, '>') || (kind == TYPE_ARRAY && fields.count != 1) ||
         (kind == TYPE_MAP && fields.count != 2))
         return NULL;
     return type_complex(arena, kind, fields.items, fields.count);
@@ -58,10 +53,10 @@ static const Type *read_complex(Arena *arena, Scanner *s, TypeKind kind, int dep
 static const Type *read_parameters(Arena *arena, Scanner *s, TypeKind kind)
 {
     int64_t size, scale = 0;
-    if (!take(s, '('))
+    if (!scan_symbol(s, '('))
         return kind == TYPE_DECIMAL ? type_decimal(10, 0) : NULL;
     if (!take_number(s, &size) ||
-        (kind == TYPE_DECIMAL && take(s, ',') && !take_number(s, &scale)) || !take(s, ')'))
+        (kind == TYPE_DECIMAL && scan_symbol(s, ',') && !take_number(s, &scale)) || !scan_symbol(s, ')'))
         return NULL;
     if (kind == TYPE_DECIMAL)
         return type_decimal((int)size, (int)scale);
@@ -100,7 +95,7 @@ static const Type *read_type(Arena *arena, Scanner *s, int depth)
     if (kind == TYPE_DECIMAL || kind == TYPE_CHAR || kind == TYPE_VARCHAR)
         return read_parameters(arena, s, kind);
     /* The metastore may add the zone of the session that made the column. */
-    if (kind == TYPE_TIMESTAMP_LOCAL && take(s, '(') && (take_until(s, ")"), !take(s, ')')))
+    if (kind == TYPE_TIMESTAMP_LOCAL && scan_symbol(s, '(') && (take_until(s, ")"), !scan_symbol(s, ')')))
         return NULL;
     return &primitive_types[kind];
 }

@@ -8,6 +8,7 @@
 
 #include "analyzer/catalog/settings.h"
 #include "analyzer/types/icu.h"
+#include "ast/base/bisect.h"
 
 enum { TABLE_END_YEAR = 2100, MAX_PERIODS = 1024, MAX_NAME = 64, MAX_OFFSET = 18 * 3600 };
 
@@ -186,12 +187,7 @@ static int64_t within_table(int64_t seconds)
 static const Period *period_at(const Zone *zone, Int128 instant)
 {
     int64_t seconds = within_table(timestamp_seconds(instant));
-    size_t low = 0, high = zone->count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(zone->periods[middle].start <= seconds ? &low : &high) = middle;
-    }
-    return &zone->periods[low];
+    return &zone->periods[BISECT(i, 1, zone->count, zone->periods[i].start <= seconds) - 1];
 }
 
 int32_t zone_offset(const Zone *zone, Int128 instant)

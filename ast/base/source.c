@@ -1,6 +1,9 @@
 /* Maps spans back through derived texts to lines and columns. */
 #include "ast/base/source.h"
 
+#include "ast/base/bisect.h"
+#include "ast/base/utf8.h"
+
 SourceId source_add_file(Sources *sources, const char *path, Str text)
 {
     vec_push(sources->arena, &sources->all, (Source){.path = path, .text = text});
@@ -32,25 +35,11 @@ Str span_text(const Sources *sources, Span span)
     return str_slice(source_get(sources, span.source)->text, span.start, span.end);
 }
 
-/* The index of the last item that starts at or before the offset. Items begin with their start. */
-static uint32_t last_starting_by(const void *items, uint32_t count, size_t size, uint32_t offset)
-{
-    uint32_t low = 0, high = count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (*(const uint32_t *)((const char *)items + middle * size) <= offset)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
-}
 
 static const SourcePiece *piece_at(const Source *source, uint32_t offset)
 {
-    const SourcePieces *pieces = &source->pieces;
-    return &pieces->items[last_starting_by(pieces->items, pieces->count, sizeof(SourcePiece),
-                                           offset)];
+    const SourcePiece *pieces = source->pieces.items;
+    return &pieces[BISECT(i, 1, source->pieces.count, pieces[i].start <= offset) - 1];
 }
 
 static uint32_t origin_offset(const SourcePiece *piece, uint32_t offset)
@@ -92,7 +81,7 @@ static void index_lines(Arena *arena, Source *source)
 static void find_position(Source *source, uint32_t offset, uint32_t *line, uint32_t *column)
 {
     const uint32_t *starts = source->line_starts.items;
-    uint32_t index = last_starting_by(starts, source->line_starts.count, sizeof *starts, offset);
+    uint32_t index = BISECT(i, 1, source->line_starts.count, starts[i] <= offset) - 1;
     *line = index + 1;
     /* Counting from the last place found keeps a file that is one long line linear. */
     bool is_near =
@@ -101,9 +90,9 @@ static void find_position(Source *source, uint32_t offset, uint32_t *line, uint3
     uint32_t at = is_near ? source->last.offset : starts[index];
     *column = is_near ? source->last.column : 1;
     for (; at < offset; at++)
-        *column += (source->text.data[at] & 0xC0) != 0x80;
+        *column += !utf8_is_continuation(source->text.data[at]);
     for (; is_near && at > offset; at--)
-        *column -= (source->text.data[at - 1] & 0xC0) != 0x80;
+        *column -= !utf8_is_continuation(source->text.data[at - 1]);
     source->last = (SourcePosition){at, *line, *column};
 }
 

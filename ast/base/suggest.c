@@ -1,12 +1,10 @@
 /* Edit distance, in which swapping two neighbours is one edit and letter case is none. */
 #include "ast/base/suggest.h"
 
+#include <sys/param.h>
+
 enum { LONGEST_WORD = 127 };
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 static bool same_letter(char a, char b)
 {
@@ -23,10 +21,10 @@ static size_t edit_distance(Str a, Str b)
         row[0] = i;
         for (size_t j = 1; j <= b.length; j++) {
             size_t replaced = above[j - 1] + !same_letter(a.data[i - 1], b.data[j - 1]);
-            row[j] = smaller(replaced, smaller(above[j], row[j - 1]) + 1);
+            row[j] = MIN(replaced, MIN(above[j], row[j - 1]) + 1);
             if (i > 1 && j > 1 && same_letter(a.data[i - 1], b.data[j - 2]) &&
                 same_letter(a.data[i - 2], b.data[j - 1]))
-                row[j] = smaller(row[j], two_above[j - 2] + 1);
+                row[j] = MIN(row[j], two_above[j - 2] + 1);
         }
     }
     return rows[a.length % 3][b.length];
@@ -34,13 +32,13 @@ static size_t edit_distance(Str a, Str b)
 
 Suggestion suggestion_for(Str word)
 {
-    return (Suggestion){.word = word, .distance = smaller((word.length + 1) / 4, 3) + 1};
+    return (Suggestion){.word = word, .distance = MIN((word.length + 1) / 4, 3) + 1};
 }
 
 void suggestion_consider(Suggestion *suggestion, Str candidate)
 {
     Str word = suggestion->word;
-    size_t shorter = smaller(word.length, candidate.length);
+    size_t shorter = MIN(word.length, candidate.length);
     size_t longer = word.length + candidate.length - shorter;
     if (longer > LONGEST_WORD || longer - shorter >= suggestion->distance)
         return;

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "backends/interpreter/group_table.h"
+#include "ast/base/bisect.h"
 
 enum { LEAF_ROWS = 32 };
 
@@ -36,16 +37,7 @@ static long double distance(const WindowPartition *partition, size_t from, size_
 static size_t search_offset(const WindowPartition *partition, size_t row, int64_t offset,
                             bool beyond)
 {
-    size_t low = partition->first, high = partition->end;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        long double gap = distance(partition, row, middle);
-        if (beyond ? gap <= (long double)offset : gap < (long double)offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return BISECT(other, partition->first, partition->end, beyond ? distance(partition, row, other) <= (long double)offset : distance(partition, row, other) < (long double)offset);
 }
 
 static size_t bound_row(const WindowPartition *partition, bool range, int64_t offset, size_t row,

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "backends/lint/parts.h"
+#include "ast/base/bisect.h"
 
 #define MARK "hqlc:"
 
@@ -100,14 +101,7 @@ void read_ignore_comments(LintedFile *file, Verdicts verdicts, Arena *arena)
 /* Among the comments whose scope ends at `from` or later. */
 static bool silence(LintedFile *file, const LintFinding *finding, uint32_t from)
 {
-    uint32_t low = 0, high = file->ignores.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (file->ignores.items[middle].last_line < from)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = BISECT(i, 0, file->ignores.count, file->ignores.items[i].last_line < from);
     bool found = false;
     for (; low < file->ignores.count &&
            file->ignores.items[low].first_line <= finding->finding.place.line;

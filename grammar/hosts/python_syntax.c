@@ -2,9 +2,8 @@
 #include "grammar/hosts/python_syntax.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
-#include "ast/base/utf8.h"
+#include "ast/base/scanner.h"
 
 static bool is_string_prefix(Str word)
 {
@@ -69,17 +68,6 @@ PythonTokens python_tokens(Ctx *cx, Str text)
     return tokens;
 }
 
-/* Reads up to `most` digits. */
-static size_t read_digits(Str text, size_t at, size_t most, int base, uint32_t *value)
-{
-    char digits[9] = {0};
-    size_t count = 0;
-    for (char c; count < most && isxdigit((unsigned char)(c = char_at(text, at + count))) &&
-                 (base == 16 || c < '8');)
-        digits[count++] = c;
-    *value = (uint32_t)strtoul(digits, NULL, base);
-    return count;
-}
 
 /* Returns where the escape ends. One that Python does not know keeps its backslash. */
 static size_t append_escape(Ctx *cx, Derived *out, Str text, size_t at)
@@ -94,16 +82,15 @@ static size_t append_escape(Ctx *cx, Derived *out, Str text, size_t at)
         return at + 2;
     }
     uint32_t character;
-    size_t width = next == 'x' ? 2 : next == 'u' ? 4 : next == 'U' ? 8 : 0;
-    size_t count = width ? read_digits(text, at + 2, width, 16, &character)
-                         : read_digits(text, at + 1, 3, 8, &character);
-    if (!count || count < width || character > 0x10FFFF) {
+    int width = next == 'x' ? 2 : next == 'u' ? 4 : next == 'U' ? 8 : 0;
+    Scanner s = scanner_on(str_slice(text, at + 1 + (width > 0), text.length));
+    if (!(width ? scan_code(&s, 16, width, width, &character) : scan_code(&s, 8, 1, 3, &character)) || character > 0x10FFFF) {
         derived_copy(out, at, at + 1);
         return at + 1;
     }
     Buf bytes = buf_new(cx->arena);
     utf8_append(&bytes, character);
-    size_t end = at + 1 + (width > 0) + count;
+    size_t end = text.length - scan_rest(&s).length;
     derived_replace(out, at, end, buf_view(&bytes));
     return end;
 }
@@ -136,9 +123,8 @@ void python_append_string(Ctx *cx, Derived *out, const PythonToken *string, bool
         } else if (formats && c == '{') {
             at = append_field(cx, out, text, at, string->is_formatted ? constants : NULL);
         } else if (c == '%' && next == '%') {
-            derived_copy(
-                out, at,
-                at + 1); /* as a pattern, or as modulo under the % operator, one is as good */
+            /* As a pattern, or as modulo under the % operator, one is as good. */
+derived_copy(out, at, at + 1);
             at += 2;
         } else if (c == '%' && (next == 's' || next == 'd') &&
                    !(at > 0 && text.data[at - 1] == '{')) {

@@ -66,7 +66,7 @@ static void hql_error(const Span *place, Parser *p, const char *message)
 }
 
 %token END_OF_TEXT 0
-%token START_STATEMENT START_QUERY START_EXPRESSION START_TYPE
+%token START_STATEMENT START_QUERY START_EXPRESSION
 %token IDENTIFIER QUOTED_IDENTIFIER PLACEHOLDER
 %token QUOTED_STRING NUMBER SUFFIXED_NUMBER BYTE_COUNT CHARSET HEXADECIMAL HINT
 %token INVALID   /* what no rule accepts, such as an unclosed string */
@@ -110,7 +110,6 @@ input
     : START_STATEMENT statement   { p->result = $statement; }
     | START_QUERY query_with_ctes { p->result = &$query_with_ctes->base; }
     | START_EXPRESSION expr       { p->result = $expr; }
-    | START_TYPE type             { p->result = $type; }
     ;
 
 statement

@@ -40,7 +40,6 @@ Test(colset, agrees_with_flags)
         }
         cr_assert_eq(colset_overlaps(a, b), overlaps);
         cr_assert_eq(colset_is_subset(a, b), is_subset);
-        cr_assert_eq(colset_count(a), count);
         COLSET_FOREACH (id, a)
             count -= in_a[id];
         cr_assert_eq(count, 0);

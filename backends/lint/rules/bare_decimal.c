@@ -1,5 +1,5 @@
 /* bare-decimal. Tests: tests/cases/lint/literals.test */
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 #include "backends/lint/plans.h"
 
 #define HINT "give the digits, as in DECIMAL(16,2); write DECIMAL(10,0) if whole numbers are meant"

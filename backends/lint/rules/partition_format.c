@@ -1,7 +1,7 @@
 /* partition-format. Each statement leaves a fact for each date that it writes as a partition's
  * value or compares with one; the survey finds the dates that are spelt unlike the rest.
  * Tests: tests/cases/lint/partition_format.test */
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 #include "ast/base/map.h"
 #include "backends/lint/plans.h"
 

@@ -1,6 +1,6 @@
 /* regex-group. Tests: tests/cases/lint/patterns.test */
 #include "analyzer/functions/regex.h"
-#include "analyzer/types/scanner.h"
+#include "ast/base/scanner.h"
 #include "backends/lint/literals.h"
 
 /* The highest group that a replacement must have; a second digit counts only if it can. */

@@ -1,7 +1,7 @@
-/* A cursor for the small readers of types, numbers, dates and patterns. */
+/* A cursor for the small readers of types, numbers, dates, escapes and patterns. */
 #pragma once
 
-#include "ast/base/text.h"
+#include "ast/base/utf8.h"
 
 typedef struct Scanner {
     const char *at, *end;
@@ -94,4 +94,33 @@ static inline void scan_spaces(Scanner *s)
 {
     while (!scan_done(s) && (unsigned char)*s->at <= ' ')
         s->at++;
+}
+
+/* Takes the character, after any spaces. */
+static inline bool scan_symbol(Scanner *s, char c)
+{
+    scan_spaces(s);
+    return scan_char(s, c);
+}
+
+/* Takes from `least` to `most` digits of a character's code. */
+static inline bool scan_code(Scanner *s, int base, int least, int most, uint32_t *code)
+{
+    int count = 0;
+    for (*code = 0; count < most && digit_value(scan_peek(s)) < base; count++)
+        *code = *code * (uint32_t)base + (uint32_t)digit_value(*s->at++);
+    return count >= least;
+}
+
+/* After \u: takes four digits, and a second such escape if the two are a surrogate pair. */
+static inline bool scan_utf16_escape(Scanner *s, uint32_t *character)
+{
+    if (!scan_code(s, 16, 4, 4, character))
+        return false;
+    Scanner rest = *s;
+    uint32_t low;
+    if (scan_char(&rest, '\\') && scan_char(&rest, 'u') && scan_code(&rest, 16, 4, 4, &low) &&
+        utf16_join(character, low))
+        *s = rest;
+    return true;
 }
