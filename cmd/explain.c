@@ -104,7 +104,7 @@ static void write_plan(Explain *explain, Session *session, const Outcome *outcom
     bool color = explain->runner.flags.color_out;
     write_heading(explain, session, outcome);
     if (explain->traces && outcome->optimized)
-        write_trace(cx, &session->out, outcome->bound, session->config.optimizer, color);
+        write_trace(cx, &session->out, outcome->bound, outcome->optimized, color);
     if (outcome->explain || explain->format == FORMAT_HIVE) {
         explain_statement(cx, &session->out, outcome);
         return;
@@ -232,6 +232,7 @@ int command_explain(Cli *cli)
     check_options(cli, &explain);
     if (cli->status)
         return cli->status;
+    optimizer.traces = explain.traces;
     optimizer.profile = best || explain.format == FORMAT_SQL ? PROFILE_BEST : PROFILE_HIVE;
     runner->flags.driver.config = (SessionConfig){.mode = SESSION_COMPILE,
                                                   .stop_at_error = runner->executor.analyzes,

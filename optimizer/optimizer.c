@@ -90,6 +90,15 @@ static Statement *copy_statement(Ctx *cx, const Statement *statement)
     return copy;
 }
 
+/* Plans never change, but later rules replace those of the sinks and the shared plans. */
+static const Statement *snapshot_of(Ctx *cx, const Statement *statement)
+{
+    Statement *copy = copy_statement(cx, statement);
+    VEC_FOREACH (shared, statement->shared)
+        vec_push(cx->arena, &copy->shared, arena_copy(cx->arena, *shared, sizeof **shared));
+    return copy;
+}
+
 static bool rewrite_root(Optimizer *optimizer, RuleId rule, const Plan **root)
 {
     const Plan *before = *root;
@@ -172,8 +181,8 @@ static bool run_rules(Optimizer *optimizer)
         drop_unread_shared(cx, statement);
         if (optimizer->failed || !is_valid(cx, statement, RULES[rule].name))
             return false;
-        if (optimizer->options.trace)
-            optimizer->options.trace(optimizer->options.trace_data, rule, statement);
+        if (optimizer->options.traces)
+            vec_push(cx->arena, &optimizer->steps, (RuleStep){rule, snapshot_of(cx, statement)});
     }
     return !optimizer->failed;
 }
@@ -207,6 +216,7 @@ const Optimized *optimize_statement(Ctx *cx, const Statement *bound, OptimizerOp
     if (options.verdict_only)
         return optimized;
     optimized->physical = plan_stages(cx, optimizer.statement, options.profile);
+    optimized->steps = optimizer.steps;
     optimized->join_choices = optimizer.join_choices;
     optimized->may_be_bettered = predicts_hive(&optimizer) && has_better_plan(&optimizer);
     return optimized;

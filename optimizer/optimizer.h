@@ -23,10 +23,15 @@ typedef struct OptimizerOptions {
     bool verdict_only;       /* stop after the strict checks, and plan no stages */
     bool defines_view;       /* the query is planned only to be stored */
     bool will_run;           /* so nothing may rest on a materialized view being up to date */
-    /* Called after each rule that changed the statement. */
-    void (*trace)(void *data, RuleId rule, const Statement *after);
-    void *trace_data;
+    bool traces;             /* keep what each rule did, and the join orders that lost */
 } OptimizerOptions;
+
+/* The statement as a rule that changed it left it. */
+typedef struct RuleStep {
+    RuleId rule;
+    const Statement *after;
+} RuleStep;
+typedef VEC(RuleStep) RuleSteps;
 
 typedef struct JoinOrder {
     Str text;
@@ -45,8 +50,9 @@ typedef struct Optimized {
     const Statement *statement;
     const struct Physical *physical; /* optimizer/physical/physical.h; NULL if verdict_only */
     bool has_cross_product;
-    bool may_be_bettered;     /* a rewrite that Hive lacks would apply */
-    JoinChoices join_choices; /* only when tracing */
+    bool may_be_bettered; /* a rewrite that Hive lacks would apply */
+    RuleSteps steps;      /* these two only when tracing */
+    JoinChoices join_choices;
 } Optimized;
 
 /* With PROFILE_HIVE, also reports what strict mode refuses, and still returns the plan. NULL if

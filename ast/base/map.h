@@ -42,3 +42,13 @@ static inline void map_put_name(Arena *arena, Map *map, Name name, const void *v
 {
     map_insert(arena, map, name_str(name), name.hash)->value = (void *)value;
 }
+
+/* The key's value, which starts as `size` zeroed bytes if it has none. */
+static inline void *map_ensure(Arena *arena, Map *map, Str key, size_t size)
+{
+    MapEntry *entry = map_insert(arena, map, key, (uint32_t)str_hash(key));
+    if (!entry->value)
+        entry->value = arena_alloc(arena, size);
+    return entry->value;
+}
+#define MAP_ENSURE(arena, map, key, Type) ((Type *)map_ensure(arena, map, key, sizeof(Type)))

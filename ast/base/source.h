@@ -59,6 +59,11 @@ const Source *source_get(const Sources *sources, SourceId id);
 Str span_text(const Sources *sources, Span span);
 Location span_locate(Sources *sources, Span span);
 
+static inline bool span_encloses(Span outer, Span inner)
+{
+    return outer.source == inner.source && outer.start <= inner.start && inner.end <= outer.end;
+}
+
 /* From the start of the first to the end of the last, where they share a source. */
 static inline Span span_join(Span first, Span last)
 {

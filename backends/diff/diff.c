@@ -36,10 +36,7 @@ static void pair_by(Pairing *p, KeyOf *key_of)
 {
     Map queues = {0};
     for (uint32_t i = 0; i < p->before.count; i++) {
-        Str key = key_of(&p->before.items[i]);
-        Queue *queue = map_get(&queues, key);
-        if (!queue)
-            map_put(p->arena, &queues, key, queue = ARENA_NEW(p->arena, Queue));
+        Queue *queue = MAP_ENSURE(p->arena, &queues, key_of(&p->before.items[i]), Queue);
         if (!p->is_taken[i])
             vec_push(p->arena, &queue->indexes, i);
     }

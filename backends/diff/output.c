@@ -2,7 +2,7 @@
 #include <ctype.h>
 
 #include "backends/diff/diff.h"
-#include "backends/report/finding.h"
+#include "backends/report/safe_text.h"
 
 static Str heading_of(Arena *arena, const PlanChange *change)
 {

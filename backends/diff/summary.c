@@ -22,10 +22,9 @@ typedef struct Summarizer {
 /* A table may be scanned twice, and a column's name may repeat. */
 static void add_fact(Summarizer *s, Str key, Str subject, Str value)
 {
-    MapEntry *entry = map_insert(s->cx->arena, &s->occurrences, key, (uint32_t)str_hash(key));
-    entry->value = entry->value ? entry->value : NEW(s->cx, unsigned);
+    unsigned occurrence = ++*MAP_ENSURE(s->cx->arena, &s->occurrences, key, unsigned);
     vec_push(s->arena, &s->summary.facts,
-             (PlanFact){str_format(s->arena, "%.*s %u", STR_ARG(key), ++*(unsigned *)entry->value),
+             (PlanFact){str_format(s->arena, "%.*s %u", STR_ARG(key), occurrence),
                         str_copy(s->arena, subject), str_copy(s->arena, value)});
 }
 

@@ -3,34 +3,43 @@
 #include <stdlib.h>
 
 #include "backends/explain/reasons.h"
-#include "backends/report/finding.h"
+#include "backends/report/safe_text.h"
 #include "optimizer/physical/physical.h"
 
 #define LEAST_GAIN 0.1
+
+enum { MOST_RANKED = 50 };
 
 typedef struct {
     Advice advice;
     double cost;
     uint32_t order;
+    uint32_t tightest; /* the length of the shortest step around its place, which gives the cost */
 } Ranked;
+typedef VEC(Ranked) Ranking;
 
-/* The cost of the tightest step around the place, with the shuffles that feed it. */
-static void find_cost(Ctx *cx, const Operator *op, Ranked *ranked, uint32_t *tightest)
+static double cost_with_shuffles(const Operator *op)
+{
+    double cost = op->cost;
+    VEC_FOREACH (input, op->inputs)
+        cost += (*input)->kind == OPERATOR_EXCHANGE ? (*input)->cost : 0;
+    return cost;
+}
+
+static void find_costs(Ctx *cx, const Operator *op, Ranking ranking)
 {
     ctx_check_depth(cx);
-    Span place = ranked->advice.span, own = op->plan   ? op->plan->span
-                                            : op->sink ? op->sink->span
-                                                       : (Span){0};
-    if (own.source == place.source && own.start <= place.start && place.end <= own.end &&
-        own.end - own.start <= *tightest) {
-        double cost = op->cost;
-        VEC_FOREACH (input, op->inputs)
-            cost += (*input)->kind == OPERATOR_EXCHANGE ? (*input)->cost : 0;
-        ranked->cost = own.end - own.start < *tightest ? cost : fmax(cost, ranked->cost);
-        *tightest = own.end - own.start;
+    Span own = op->plan ? op->plan->span : op->sink ? op->sink->span : (Span){0};
+    uint32_t length = own.end - own.start;
+    for (uint32_t i = 0; i < ranking.count && i < MOST_RANKED; i++) {
+        Ranked *ranked = &ranking.items[i];
+        if (length > ranked->tightest || !span_encloses(own, ranked->advice.span))
+            continue;
+        ranked->cost = fmax(cost_with_shuffles(op), length < ranked->tightest ? 0 : ranked->cost);
+        ranked->tightest = length;
     }
     VEC_FOREACH (input, op->inputs)
-        find_cost(cx, *input, ranked, tightest);
+        find_costs(cx, *input, ranking);
 }
 
 static int costliest_first(const void *first, const void *second)
@@ -42,8 +51,7 @@ static int costliest_first(const void *first, const void *second)
 
 Advices ranked_advice(Ctx *cx, const Statement *bound, const Optimized *optimized)
 {
-    enum { MOST_RANKED = 50 };
-    VEC(Ranked) all = {0};
+    Ranking all = {0};
     Map seen = {0};
     for (AdviceKind kind = 0; kind < ADVICE_KIND_COUNT; kind++) {
         /* A join says for itself why it is no map join. */
@@ -53,16 +61,14 @@ Advices ranked_advice(Ctx *cx, const Statement *bound, const Optimized *optimize
             if (map_get(&seen, str_from(advice->message)))
                 continue;
             map_put(cx->arena, &seen, str_from(advice->message), advice);
-            Ranked ranked = {*advice, 0, all.count};
-            uint32_t tightest = UINT32_MAX;
-            for (uint32_t i = 0; all.count < MOST_RANKED && i < optimized->physical->roots.count;
-                 i++)
-                find_cost(cx, optimized->physical->roots.items[i], &ranked, &tightest);
-            vec_push(cx->arena, &all, ranked);
+            vec_push(cx->arena, &all, (Ranked){*advice, 0, all.count, UINT32_MAX});
         }
     }
-    if (all.count)
-        qsort(all.items, all.count, sizeof *all.items, costliest_first);
+    if (!all.count)
+        return (Advices){0};
+    VEC_FOREACH (root, optimized->physical->roots)
+        find_costs(cx, *root, all);
+    qsort(all.items, all.count, sizeof *all.items, costliest_first);
     Advices ordered = {0};
     VEC_FOREACH (ranked, all)
         vec_push(cx->arena, &ordered, ranked->advice);

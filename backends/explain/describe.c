@@ -113,6 +113,12 @@ static uint32_t add_assignments(Describer *describer, Assignments items, bool sh
     return shown.count;
 }
 
+static void add_table_name(Describer *describer, const Table *table)
+{
+    buf_name(&describer->text,
+             name_is(table->database, "default") ? table->name : table->full_name);
+}
+
 static void add_partitions_read(Describer *describer, const PlanScan *scan)
 {
     const ScanPartitions *partitions = scan->partitions;
@@ -149,8 +155,7 @@ static void describe_scan(Describer *describer, const PlanScan *scan, const Oper
     }
     if (describer->text.length)
         node->note = take(describer);
-    buf_name(&describer->text,
-             name_is(table->database, "default") ? table->name : table->full_name);
+    add_table_name(describer, table);
     if (!name_equal(scan->alias, table->name)) {
         add(describer, " ");
         buf_name(&describer->text, scan->alias);
@@ -237,9 +242,8 @@ static void describe_window(Describer *describer, const PlanWindow *window)
         const WindowCall *call = &window->calls.items[i];
         add_target(describer, call->function.id);
         print_aggregate(&describer->printer, &call->function);
-        bool is_usual = call->frame.start == -FRAME_UNBOUNDED &&
-                        (call->frame.range ? !call->frame.end : call->frame.end == FRAME_UNBOUNDED);
-        if (!is_usual) {
+        add(describer, call->ignore_nulls ? " IGNORE NULLS" : "");
+        if (has_own_frame(window, call)) {
             add(describer, " ");
             print_frame(&describer->text, call->frame);
         }
@@ -361,8 +365,7 @@ void describe_exchange(Describer *describer, const Operator *exchange, ViewNode 
 static void add_table_target(Describer *describer, const Sink *sink)
 {
     const Table *table = sink->table;
-    buf_name(&describer->text,
-             name_is(table->database, "default") ? table->name : table->full_name);
+    add_table_name(describer, table);
     for (uint32_t i = 0; sink->kind == SINK_INSERT && i < table->partition_columns.count; i++) {
         add(describer, i ? ", " : " partition ");
         buf_name(&describer->text, table->partition_columns.items[i].name);

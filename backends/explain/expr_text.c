@@ -334,3 +334,13 @@ void print_frame(Buf *out, WindowFrame frame)
     buf_text(out, " AND ");
     print_bound(out, frame.end);
 }
+
+bool has_own_frame(const PlanWindow *window, const WindowCall *call)
+{
+    const Expr *function = call->function.call;
+    if (function->kind == EXPR_CALL && function->call->function->flags & FUNCTION_NO_FRAME)
+        return false;
+    WindowFrame frame = call->frame;
+    return frame.start != -FRAME_UNBOUNDED ||
+           (window->order_by.count ? !frame.range || frame.end : frame.end != FRAME_UNBOUNDED);
+}

@@ -22,3 +22,5 @@ void print_conjuncts(const ExprPrinter *printer, Exprs conjuncts);
 void print_sort_keys(const ExprPrinter *printer, SortKeys keys);
 void print_aggregate(const ExprPrinter *printer, const AggregateCall *call);
 void print_frame(Buf *out, WindowFrame frame);
+/* Whether the call's frame is another than it would have with none written. */
+bool has_own_frame(const PlanWindow *window, const WindowCall *call);

@@ -1,7 +1,7 @@
 /* The stages around the DAG or the jobs: fetching a result, or moving files and gathering
  * statistics. */
 #include "backends/explain/hive_layout.h"
-#include "backends/report/finding.h"
+#include "backends/report/safe_text.h"
 
 void hive_line(HiveWriter *writer, const char *format, ...)
 {

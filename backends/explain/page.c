@@ -5,8 +5,8 @@
 #include <math.h>
 
 #include "ast/base/utf8.h"
-#include "backends/report/finding.h"
-#include "backends/report/graph.h"
+#include "backends/explain/stage_graph.h"
+#include "backends/report/safe_text.h"
 
 enum {
     MARKED_STEPS = 3,
@@ -14,7 +14,7 @@ enum {
     EXCERPT_MARGIN = 200,
     EXCERPT_BYTES = 1500,
     DEEPEST_INDENT = 24,
-    LABEL_LINES = 3
+    MOST_STAGES = 300
 };
 
 static const char STYLE[] =
@@ -195,68 +195,30 @@ static void write_row(Page *page, const Row *row)
     write_details(page, row);
 }
 
-typedef struct Stage {
-    Buf label;
-    unsigned lines, joins;
-    const Row *first;
-    bool is_marked;
-} Stage;
-
 static Graph graph_of_stages(const Page *page)
 {
     Arena *arena = page->cx->arena;
-    const Physical *physical = page->physical;
-    Stage *stages = ARENA_ARRAY(arena, Stage, physical->vertices.count + 1);
-    for (uint32_t i = 0; i < physical->vertices.count; i++) {
-        stages[i + 1].label = buf_new(arena);
-        buf_text(&stages[i + 1].label, physical->vertices.items[i]->name);
-    }
+    StageBox *boxes = ARENA_ARRAY(arena, StageBox, page->physical->vertices.count);
     VEC_FOREACH (row, page->rows) {
         const ViewNode *node = row->node;
         if (!node->op || !node->op->vertex)
             continue;
-        Stage *stage = &stages[node->op->vertex->number];
-        stage->first = stage->first ? stage->first : row;
-        stage->is_marked |= is_marked(page, row);
-        stage->joins += node->role == ROLE_JOIN;
-        bool is_named = node->role == ROLE_SOURCE && node->detail.length;
-        if ((is_named || node->role == ROLE_SINK) && stage->lines++ < LABEL_LINES)
-            buf_format(&stage->label, "\n%.*s",
-                       is_named ? (int)strcspn(node->detail.data, " ") : 30,
-                       is_named ? node->detail.data : node->title);
+        StageBox *box = &boxes[node->op->vertex->number - 1];
+        if (!box->link)
+            box->link = str_format(arena, "#o%u-%u", page->number, index_of(page, row)).data;
+        box->is_marked |= is_marked(page, row);
+        vec_push(arena, &box->nodes, node);
     }
-    Graph graph = {.direction = "LR"};
-    for (Stage *stage = stages + 1; stage <= stages + physical->vertices.count; stage++) {
-        if (stage->joins)
-            buf_format(&stage->label, "\n%u %s", stage->joins,
-                       stage->joins == 1 ? "join" : "joins");
-        vec_push(
-            arena, &graph.nodes,
-            (GraphNode){
-                buf_view(&stage->label), stage->is_marked ? "#fde7e5" : NULL,
-                stage->is_marked ? "#d0342c" : NULL, 0,
-                stage->first
-                    ? str_format(arena, "#o%u-%u", page->number, index_of(page, stage->first)).data
-                    : NULL});
-    }
-    double most = 1;
-    VEC_FOREACH (edge, physical->edges)
-        most = fmax(most, edge->bytes);
-    VEC_FOREACH (edge, physical->edges) {
-        Buf label = buf_new(arena);
-        print_bytes(&label, edge->bytes);
-        vec_push(arena, &graph.edges,
-                 (GraphEdge){edge->from->number - 1, edge->to->number - 1, buf_view(&label),
-                             0.7 + 4.3 * sqrt(edge->bytes / most), edge->kind == EDGE_BROADCAST});
-    }
-    return graph;
+    return stages_as_graph(page->cx, page->physical, boxes);
 }
 
 static void write_stages(Page *page)
 {
     Graph graph = graph_of_stages(page);
     Buf picture = buf_new(page->cx->arena);
-    const char *problem = graph_write(&picture, &graph, GRAPH_SVG);
+    const char *problem = graph.nodes.count > MOST_STAGES
+                              ? "there are too many to take in; the operators below name theirs"
+                              : graph_write(&picture, &graph, GRAPH_SVG);
     const char *svg = problem ? NULL : strstr(buf_view(&picture).data, "<svg");
     buf_text(page->out, "<h2>Stages</h2>");
     if (svg)

@@ -56,7 +56,7 @@ static void add_reads(Ctx *cx, json_t *record, const Outcome *outcome)
 
 static void add_lineage(Ctx *cx, json_t *record, const Outcome *outcome)
 {
-    ColumnFlows flows = outcome_flows(cx, outcome, THROUGH_VIEWS);
+    ColumnFlows flows = outcome_flows(cx, outcome);
     json_t *lineage = flows.count ? add_array(record, "lineage") : NULL;
     VEC_FOREACH (flow, flows) {
         json_t *entry = add_object(lineage);

@@ -12,5 +12,5 @@ Str best_plan_gain(Ctx *cx, const Statement *bound, const Optimized *predicted);
 /* Both of the above, as lines of text. */
 void write_advice_lines(Ctx *cx, Buf *out, const Statement *bound, const Optimized *optimized,
                         bool color);
-/* Optimizes the statement again, and writes each rule's changes and each join's rivals. */
-void write_trace(Ctx *cx, Buf *out, const Statement *bound, OptimizerOptions options, bool color);
+/* Each rule's changes and each join's rivals, of a statement that was optimized with `traces`. */
+void write_trace(Ctx *cx, Buf *out, const Statement *bound, const Optimized *optimized, bool color);

@@ -7,8 +7,9 @@
 #include "backends/explain/hive_layout.h"
 #include "backends/explain/plan_record.h"
 #include "backends/explain/reads.h"
-#include "backends/report/finding.h"
 #include "backends/report/json.h"
+#include "backends/report/safe_text.h"
+#include "backends/session/compile.h"
 #include "backends/sql/emit.h"
 
 static bool has_option(const Outcome *outcome, AstExplainOptionKind kind)
@@ -32,9 +33,7 @@ static Str entity_name(Ctx *cx, const Table *table, Str partition)
 
 static TableReads reads_of(Ctx *cx, const Outcome *outcome)
 {
-    const Statement *bound = outcome->bound ? outcome->bound
-                             : outcome->ddl ? outcome->ddl->view_query
-                                            : NULL;
+    const Statement *bound = outcome_query(outcome);
     return bound ? statement_table_reads(cx, bound,
                                          outcome->optimized ? outcome->optimized->statement : NULL)
                  : (TableReads){0};

@@ -3,13 +3,12 @@
 
 #include "backends/explain/reasons.h"
 #include "backends/explain/view.h"
-#include "backends/report/finding.h"
+#include "backends/report/safe_text.h"
 
 typedef struct {
     Ctx *cx;
     Buf *out;
     bool color;
-
 } Tracer;
 
 static void write_heading(const Tracer *tracer, const char *name, const char *summary)
@@ -18,17 +17,10 @@ static void write_heading(const Tracer *tracer, const char *name, const char *su
                summary);
 }
 
-static void write_state(Tracer *tracer, const Statement *statement)
+static void write_state(const Tracer *tracer, const Statement *statement)
 {
     PlanView view = view_of_statement(tracer->cx, statement);
     view_write_tree(tracer->cx, tracer->out, &view, tracer->color);
-}
-
-/* The plan before a rule is the one printed last. */
-static void show_rule(void *data, RuleId rule, const Statement *after)
-{
-    write_heading(data, rule_name(rule), rule_summary(rule));
-    write_state(data, after);
 }
 
 static void write_orders(const Tracer *tracer, const JoinChoice *choice)
@@ -77,16 +69,15 @@ static void write_strategies(const Tracer *tracer, const ViewNode *node)
     buf_char(out, '\n');
 }
 
-void write_trace(Ctx *cx, Buf *out, const Statement *bound, OptimizerOptions options, bool color)
+void write_trace(Ctx *cx, Buf *out, const Statement *bound, const Optimized *optimized, bool color)
 {
     Tracer tracer = {cx, out, color};
-    uint32_t reported = cx->diags.count;
     write_heading(&tracer, "bound", "the plan as written");
     write_state(&tracer, bound);
-    options.trace = show_rule;
-    options.trace_data = &tracer;
-    const Optimized *optimized = optimize_statement(cx, bound, options);
-    cx->diags.count = reported; /* the first optimizing has said it all */
+    VEC_FOREACH (step, optimized->steps) {
+        write_heading(&tracer, rule_name(step->rule), rule_summary(step->rule));
+        write_state(&tracer, step->after);
+    }
     VEC_FOREACH (choice, optimized->join_choices)
         write_orders(&tracer, choice);
     size_t before = out->length;

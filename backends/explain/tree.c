@@ -8,7 +8,7 @@
  *       19    304 B  └─ Broadcast  Map 4 → Map 1
  */
 #include "backends/explain/view.h"
-#include "backends/report/finding.h"
+#include "backends/report/safe_text.h"
 
 enum { ROWS_WIDTH = 7, BYTES_WIDTH = 9, DEEPEST_INDENT_BYTES = 1000 };
 

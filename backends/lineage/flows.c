@@ -2,7 +2,10 @@
  * computed from, where an origin is the id of a table's column. */
 #include "backends/lineage/flows.h"
 
-#include "analyzer/ddl/ddl.h"
+#include "backends/session/compile.h"
+
+/* Whether a view is a source itself, or stands for its own sources. */
+typedef enum { STOP_AT_VIEWS, THROUGH_VIEWS } ViewTreatment;
 
 typedef struct {
     ColSet origins;
@@ -11,7 +14,6 @@ typedef struct {
 
 typedef struct {
     Ctx *cx;
-    ViewTreatment views;
     ColumnMap traces;
     Map named_origins; /* the id for each path that no scan has an id for */
     ColSetBuilder read;
@@ -214,7 +216,7 @@ static void stop_at_view(Tracer *tracer, const SharedPlan *shared)
 
 static Tracer trace_statement(Ctx *cx, const Statement *statement, ViewTreatment views)
 {
-    Tracer tracer = {.cx = cx, .views = views};
+    Tracer tracer = {.cx = cx};
     VEC_FOREACH (shared, statement->shared) {
         if (views == THROUGH_VIEWS || !((*shared)->view || (*shared)->in_view))
             trace_plan(&tracer, (*shared)->plan);
@@ -257,29 +259,31 @@ static void add_sink_flows(Tracer *tracer, ColumnFlows *flows, const Sink *sink)
         add_flow(tracer, flows, sink->table, column->name, column->id);
 }
 
-ColumnFlows outcome_flows(Ctx *cx, const Outcome *outcome, ViewTreatment views)
+static ColumnFlows flows_of(Tracer *tracer, const Outcome *outcome)
 {
     ColumnFlows flows = {0};
-    const Statement *view_query =
-        outcome->ddl && outcome->ddl->table && !outcome->bound ? outcome->ddl->view_query : NULL;
-    const Statement *statement = view_query ? view_query : outcome->bound;
-    if (!statement || (!view_query && statement->sinks.count == 1 &&
-                       statement->sinks.items[0].kind == SINK_RESULT))
-        return flows;
-    Tracer tracer = trace_statement(cx, statement, views);
+    const Statement *statement = outcome_query(outcome);
     VEC_FOREACH (sink, statement->sinks)
         if (sink->kind == SINK_INSERT)
-            add_sink_flows(&tracer, &flows, sink);
-    if (!view_query)
-        return flows;
-    const Table *view = outcome->ddl->table;
-    OutputColumns columns = view_query->sinks.items[0].columns;
+            add_sink_flows(tracer, &flows, sink);
+    const Table *view = outcome->bound ? NULL : outcome->ddl->table;
+    OutputColumns columns = view ? statement->sinks.items[0].columns : (OutputColumns){0};
     for (uint32_t i = 0; i < columns.count; i++)
-        add_flow(&tracer, &flows, view,
+        add_flow(tracer, &flows, view,
                  columns.count == table_column_count(view) ? table_column(view, i)->name
                                                            : columns.items[i].name,
                  columns.items[i].id);
     return flows;
+}
+
+ColumnFlows outcome_flows(Ctx *cx, const Outcome *outcome)
+{
+    const Statement *statement = outcome_query(outcome);
+    if (!statement || (outcome->bound && statement->sinks.count == 1 &&
+                       statement->sinks.items[0].kind == SINK_RESULT))
+        return (ColumnFlows){0};
+    Tracer tracer = trace_statement(cx, statement, THROUGH_VIEWS);
+    return flows_of(&tracer, outcome);
 }
 
 static void note_outputs_read(Tracer *tracer, OutputColumns columns)
@@ -301,12 +305,13 @@ static StatementFlows finish_flows(Tracer *tracer, ColumnFlows flows)
     return all;
 }
 
-StatementFlows statement_flows(Ctx *cx, const Outcome *outcome, const Statement *statement)
+StatementFlows statement_flows(Ctx *cx, const Outcome *outcome)
 {
+    const Statement *statement = outcome_query(outcome);
     Tracer tracer = trace_statement(cx, statement, STOP_AT_VIEWS);
     VEC_FOREACH (sink, statement->sinks)
         note_outputs_read(&tracer, sink->columns);
-    return finish_flows(&tracer, outcome_flows(cx, outcome, STOP_AT_VIEWS));
+    return finish_flows(&tracer, flows_of(&tracer, outcome));
 }
 
 typedef struct {
@@ -336,7 +341,7 @@ static WalkAction trace_referenced(void *data, const Plan *plan)
 
 StatementFlows view_flows(Ctx *cx, const SharedPlan *view)
 {
-    ViewTracer tracing = {.tracer = {.cx = cx, .views = STOP_AT_VIEWS}};
+    ViewTracer tracing = {.tracer = {.cx = cx}};
     plan_walk(cx, view->plan, trace_referenced, &tracing);
     trace_plan(&tracing.tracer, view->plan);
     note_outputs_read(&tracing.tracer, view->outputs);

@@ -16,11 +16,9 @@ typedef struct ColumnFlow {
 } ColumnFlow;
 typedef VEC(ColumnFlow) ColumnFlows;
 
-/* Whether a view is a source itself, or stands for its own sources. */
-typedef enum { STOP_AT_VIEWS, THROUGH_VIEWS } ViewTreatment;
-
-/* For inserts, updates, CREATE TABLE AS and views. Results and directories have no flows. */
-ColumnFlows outcome_flows(Ctx *cx, const Outcome *outcome, ViewTreatment views);
+/* For inserts, updates, CREATE TABLE AS and views. Results and directories have no flows. A view
+ * that is read stands for its own sources. */
+ColumnFlows outcome_flows(Ctx *cx, const Outcome *outcome);
 
 /* What one statement or view writes and reads. Views are not entered. */
 typedef struct StatementFlows {
@@ -30,8 +28,8 @@ typedef struct StatementFlows {
     ColumnPaths columns_read; /* at all: in a filter or a join too */
 } StatementFlows;
 
-/* `statement` is the outcome's bound one, or its view's query. */
-StatementFlows statement_flows(Ctx *cx, const Outcome *outcome, const Statement *statement);
+/* The outcome must have a bound statement, or define a view. */
+StatementFlows statement_flows(Ctx *cx, const Outcome *outcome);
 /* Of a view among the statement's shared plans. */
 StatementFlows view_flows(Ctx *cx, const SharedPlan *view);
 

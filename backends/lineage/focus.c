@@ -2,7 +2,7 @@
  * columns of two open tables carries every column under its own name. */
 #include "ast/base/suggest.h"
 #include "backends/lineage/lineage.h"
-#include "backends/report/finding.h"
+#include "backends/report/safe_text.h"
 
 enum { DEEPEST_INDENT = 40 };
 
@@ -77,10 +77,7 @@ const char *lineage_find(const Lineage *lineage, const char *name, ColumnPath *f
 
 static void link_from(Arena *arena, Map *map, ColumnPath path, void *item)
 {
-    Str name = lineage_name(arena, path);
-    Links *links = map_get(map, name);
-    if (!links)
-        map_put(arena, map, name, links = ARENA_NEW(arena, Links));
+    Links *links = MAP_ENSURE(arena, map, lineage_name(arena, path), Links);
     vec_push(arena, links, item);
 }
 

@@ -21,7 +21,8 @@ typedef struct Collector {
     Arena *arena;
     FileLineage found;
     Map names;       /* interned */
-    Map temporaries; /* the edges into each temporary table or column, by its name */
+    Map temporaries; /* for each such table, a Map of the Edges into each column, and into "" */
+    Map refilled;    /* the same for those that the statement overwrites, and may still read */
     Map views;       /* that have a step */
     Ctx *cx;
     LineageStep *step;
@@ -69,17 +70,18 @@ static void add_once(Collector *c, Edges *edges, LineageEdge edge)
     vec_push(c->arena, edges, edge);
 }
 
-static void add_source(Collector *c, const Outcome *outcome, Edges *edges, LineageEdge edge)
+static Str column_key(ColumnPath path)
 {
-    if (!is_temporary(c, outcome, edge.source.table)) {
-        edge.source = keep_path(c, edge.source);
-        add_once(c, edges, edge);
-        return;
-    }
-    const Edges *earlier = map_get(&c->temporaries, lineage_name(c->cx->arena, edge.source));
-    ColumnPath rest = {edge.source.table, name_from("*")};
-    if (!earlier && edge.source.column.text)
-        earlier = map_get(&c->temporaries, lineage_name(c->cx->arena, rest));
+    return path.column.text ? name_str(path.column) : STR("");
+}
+
+/* Adds, in place of an edge from a temporary table, those that filled it. */
+static void pass_through(Collector *c, Edges *edges, LineageEdge edge)
+{
+    const Map *columns = map_get_name(&c->temporaries, edge.source.table);
+    const Edges *earlier = columns ? map_get(columns, column_key(edge.source)) : NULL;
+    if (columns && !earlier && edge.source.column.text)
+        earlier = map_get(columns, STR("*"));
     for (uint32_t i = 0; earlier && i < earlier->count; i++) {
         ColumnPath source = earlier->items[i].source;
         if (name_is(source.column, "*"))
@@ -90,20 +92,47 @@ static void add_source(Collector *c, const Outcome *outcome, Edges *edges, Linea
     }
 }
 
+static Edges edges_of(Collector *c, const Outcome *outcome, ColumnPath target, ColumnFlow flow)
+{
+    Edges edges = {0};
+    bool may_repeat = false;
+    VEC_FOREACH (source, flow.sources) {
+        LineageEdge edge = {keep_path(c, *source), target, flow.is_copy, false, c->step};
+        if (is_temporary(c, outcome, source->table)) {
+            pass_through(c, &edges, edge);
+            may_repeat = true;
+        } else if (may_repeat) {
+            add_once(c, &edges, edge);
+        } else {
+            vec_push(c->arena, &edges, edge);
+        }
+    }
+    return edges;
+}
+
+static bool overwrites_all(const Outcome *outcome, Name table)
+{
+    for (uint32_t i = 0; outcome->bound && i < outcome->bound->sinks.count; i++) {
+        const Sink *sink = &outcome->bound->sinks.items[i];
+        if (sink->table && name_equal(sink->table->full_name, table))
+            return sink->overwrite && !sink->table->partition_columns.count;
+    }
+    return false;
+}
+
 static void add_flow(Collector *c, const Outcome *outcome, ColumnFlow flow)
 {
     ColumnPath target = keep_path(c, flow.target);
-    Edges edges = {0};
-    VEC_FOREACH (source, flow.sources)
-        add_source(c, outcome, &edges,
-                   (LineageEdge){*source, target, flow.is_copy, false, c->step});
+    Edges edges = edges_of(c, outcome, target, flow);
     if (is_temporary(c, outcome, target.table)) {
-        Str key = lineage_name(c->arena, target);
-        Edges *known = map_get(&c->temporaries, key);
-        if (!known)
-            map_put(c->arena, &c->temporaries, key, known = ARENA_NEW(c->arena, Edges));
-        VEC_FOREACH (edge, edges)
-            add_once(c, known, *edge);
+        Map *tables = overwrites_all(outcome, target.table) ? &c->refilled : &c->temporaries;
+        Map *columns = MAP_ENSURE(c->arena, tables, name_str(target.table), Map);
+        Edges *known = MAP_ENSURE(c->arena, columns, column_key(target), Edges);
+        if (!known->count)
+            *known = edges;
+        else
+            VEC_FOREACH (edge, edges)
+                add_once(c, known, *edge);
         return;
     }
     if (!edges.count)
@@ -142,6 +171,9 @@ static void add_writes(Collector *c, const Outcome *outcome, ColumnFlows flows, 
                      (ColumnFlow){{.table = flows.items[i].target.table}, tables, false});
         add_flow(c, outcome, flows.items[i]);
     }
+    VEC_FOREACH (entry, c->refilled.entries)
+        map_put(c->arena, &c->temporaries, entry->key, entry->value);
+    c->refilled = (Map){0};
 }
 
 static void add_step(Collector *c, const Outcome *outcome, const StatementFlows *flows)
@@ -162,29 +194,48 @@ static void add_move(Collector *c, const Outcome *outcome, Name from, Name to)
     add_step(c, outcome, &(StatementFlows){.flows = {&flow, 1, 0}, .tables_read = {&table, 1, 0}});
 }
 
-static void collect_alteration(Collector *c, const Outcome *outcome, const Location *place)
+static Name full_name_of(Collector *c, const AstQualifiedName *written)
 {
+    TableName name = table_name_of(written);
+    return intern(c, table_new(c->cx, name.database, name.name)->full_name);
+}
+
+/* Returns what had filled it. */
+static const Map *empty_temporary(Collector *c, const Outcome *outcome, Name table)
+{
+    const Map *columns = map_get_name(&c->temporaries, table);
+    if (is_temporary(c, outcome, table))
+        map_put_name(c->arena, &c->temporaries, table, NULL);
+    return columns;
+}
+
+static void collect_ddl(Collector *c, const Outcome *outcome, const Location *place)
+{
+    const AstDrop *drop = AST_AS(AstDrop, outcome->statement);
+    const AstTruncate *truncate = AST_AS(AstTruncate, outcome->statement);
     const AstAlter *alter = AST_AS(AstAlter, outcome->statement);
     const AstRename *rename = alter ? AST_AS(AstRename, alter->action) : NULL;
     const AstExchangePartition *exchange =
         alter ? AST_AS(AstExchangePartition, alter->action) : NULL;
+    if ((drop && drop->object == OBJECT_TABLE) || (truncate && !truncate->partition))
+        empty_temporary(c, outcome, full_name_of(c, drop ? drop->name : truncate->table));
     if (!rename && !exchange)
         return;
-    Ctx *cx = c->cx;
-    TableName names[] = {table_name_of(rename ? alter->name : exchange->table),
-                         table_name_of(rename ? rename->name : alter->name)};
+    Name from = full_name_of(c, rename ? alter->name : exchange->table),
+         to = full_name_of(c, rename ? rename->name : alter->name);
+    if (rename && is_temporary(c, outcome, from)) {
+        map_put_name(c->arena, &c->temporaries, to, empty_temporary(c, outcome, from));
+        return;
+    }
     begin_step(c, place->path, place->line, (Name){0});
-    add_move(c, outcome, table_new(cx, names[0].database, names[0].name)->full_name,
-             table_new(cx, names[1].database, names[1].name)->full_name);
+    add_move(c, outcome, from, to);
 }
 
 static void collect(void *data, Session *session, const Outcome *outcome)
 {
     Collector *c = data;
     Ctx *cx = c->cx = &session->cx;
-    const Statement *statement = outcome->bound ? outcome->bound
-                                 : outcome->ddl ? outcome->ddl->view_query
-                                                : NULL;
+    const Statement *statement = outcome_query(outcome);
     if (!outcome->ok && !statement) {
         c->found.failures++;
         findings_write(cx, &c->found.errors, c->gathering->color);
@@ -197,11 +248,11 @@ static void collect(void *data, Session *session, const Outcome *outcome)
         note_table(c, table);
     Location place = span_locate(&cx->sources, outcome->span);
     if (!statement) {
-        collect_alteration(c, outcome, &place);
+        collect_ddl(c, outcome, &place);
         return;
     }
     begin_step(c, place.path, place.line, table && !outcome->bound ? table->full_name : (Name){0});
-    StatementFlows flows = statement_flows(cx, outcome, statement);
+    StatementFlows flows = statement_flows(cx, outcome);
     add_step(c, outcome, &flows);
     VEC_FOREACH (read, flows.tables)
         note_table(c, *read);

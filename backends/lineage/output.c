@@ -3,8 +3,8 @@
 
 #include <time.h>
 
-#include "backends/report/finding.h"
 #include "backends/report/json.h"
+#include "backends/report/safe_text.h"
 
 #define PRODUCER "urn:hqlc:" HQLC_VERSION
 #define EVENT_SCHEMA "https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/JobEvent"

@@ -69,9 +69,7 @@ static void take_out(Arena *arena, const json_t *entries, LintResult *result)
     Map counts = {0};
     for (size_t i = 0; i < json_array_size(entries); i++) {
         Str key = field_of(json_array_get(entries, i), "fingerprint");
-        MapEntry *entry = map_insert(arena, &counts, key, (uint32_t)str_hash(key));
-        entry->value = entry->value ? entry->value : ARENA_NEW(arena, size_t);
-        ++*(size_t *)entry->value;
+        ++*MAP_ENSURE(arena, &counts, key, size_t);
     }
     uint32_t kept = 0;
     VEC_FOREACH (finding, result->findings) {

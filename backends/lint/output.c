@@ -45,9 +45,7 @@ static json_t *plain_record(Arena *arena, const LintFinding *item)
 static Str unique_fingerprint(Arena *arena, Map *seen, const LintFinding *finding)
 {
     Str print = finding_fingerprint(arena, finding);
-    MapEntry *entry = map_insert(arena, seen, print, (uint32_t)str_hash(print));
-    entry->value = entry->value ? entry->value : ARENA_NEW(arena, unsigned);
-    return str_format(arena, "%s:%u", print.data, ++*(unsigned *)entry->value);
+    return str_format(arena, "%s:%u", print.data, ++*MAP_ENSURE(arena, seen, print, unsigned));
 }
 
 static json_t *gitlab_record(Arena *arena, const LintFinding *item, Map *seen)

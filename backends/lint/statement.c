@@ -1,6 +1,7 @@
 /* Runs the rules on each statement of a file, and gathers their findings with the compiler's. */
 #include "ast/base/limits.h"
 #include "backends/lint/parts.h"
+#include "backends/session/compile.h"
 
 typedef struct Report {
     LintRuleId rule;
@@ -168,7 +169,7 @@ static void judge_statement(void *data, Session *session, const Outcome *outcome
         return;
     judge->lint.cx = cx;
     judge->lint.outcome = outcome;
-    judge->lint.bound = !outcome->bound && outcome->ddl ? outcome->ddl->view_query : outcome->bound;
+    judge->lint.bound = outcome_query(outcome);
     judge->lint.sources = NULL;
     judge->reports = (__typeof__(judge->reports)){0};
     const Ast *statement = outcome->statement;

@@ -158,11 +158,12 @@ static bool has_error(const Verdict *verdict, LintRuleId rule)
     return false;
 }
 
-static LintFindings compare(const Verdict *old, const Verdict *new, int from, int to, Arena *arena)
+static LintFindings compare(const Verdict *older, const Verdict *newer, int from, int to,
+                            Arena *arena)
 {
     LintFindings findings = {0};
-    VEC_FOREACH (finding, new->findings) {
-        if (finding->finding.severity != SEVERITY_ERROR || has_error(old, finding->rule))
+    VEC_FOREACH (finding, newer->findings) {
+        if (finding->finding.severity != SEVERITY_ERROR || has_error(older, finding->rule))
             continue;
         LintFinding error = *finding;
         error.rule = LINT_ID_upgrade_error;
@@ -171,9 +172,9 @@ static LintFindings compare(const Verdict *old, const Verdict *new, int from, in
         vec_push(arena, &findings, error);
     }
     Map before = {0};
-    VEC_FOREACH (trait, old->traits)
+    VEC_FOREACH (trait, older->traits)
         map_put(arena, &before, key_of(arena, trait), trait);
-    VEC_FOREACH (trait, new->traits) {
+    VEC_FOREACH (trait, newer->traits) {
         const Trait *was = map_get(&before, key_of(arena, trait));
         if (!was || strcmp(was->value, trait->value) == 0)
             continue;
@@ -186,14 +187,14 @@ static LintFindings compare(const Verdict *old, const Verdict *new, int from, in
 
 Verdicts judge_upgrade(LintedFile *file, HiveVersions from, HiveVersions to, Arena *arena)
 {
-    Verdicts old = judge_statements(file, from, true, arena),
-             new = judge_statements(file, to, true, arena);
-    for (uint32_t i = 0; i < new.count &&i < old.count; i++) {
-        Verdict *verdict = &new.items[i];
-        LintFindings changes = compare(&old.items[i], verdict, hive_version_number(from),
+    Verdicts older = judge_statements(file, from, true, arena),
+             newer = judge_statements(file, to, true, arena);
+    for (uint32_t i = 0; i < newer.count && i < older.count; i++) {
+        Verdict *verdict = &newer.items[i];
+        LintFindings changes = compare(&older.items[i], verdict, hive_version_number(from),
                                        hive_version_number(to), arena);
         VEC_FOREACH (change, changes)
             vec_push(arena, &verdict->findings, *change);
     }
-    return new;
+    return newer;
 }

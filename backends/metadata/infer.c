@@ -84,8 +84,7 @@ static bool add_to_partition(Inference *inference, const char *root, const DiskE
         return false;
     }
     Str name = {start, count ? (size_t)(at - start) - 1 : 0};
-    MapEntry *entry = map_insert(cx->arena, &inference->partitions, name, (uint32_t)str_hash(name));
-    DiskEntries *files = entry->value = entry->value ? entry->value : NEW(cx, DiskEntries);
+    DiskEntries *files = MAP_ENSURE(cx->arena, &inference->partitions, name, DiskEntries);
     vec_push(cx->arena, files, *file);
     return true;
 }
@@ -150,7 +149,7 @@ static bool print_measures(Inference *inference, Str name, Buf *out)
         if (!scan_each_batch(cx, scan_plan_files(cx, &request, NULL, *(DiskEntries *)entry->value),
                              count_batch, inference))
             return false;
-        if (entry->key.length)
+        if (entry->key.length && partition_can_be_named(entry->key))
             print_sizes(out,
                         str_format(cx->arena, "%s %s", name.data,
                                    partition_clause(cx->arena, entry->key).data),

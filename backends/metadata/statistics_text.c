@@ -42,12 +42,24 @@ void print_statistics(Buf *out, Str target, Str column, const Property *values, 
     out->length = written ? out->length : start;
 }
 
+bool partition_can_be_named(Str partition_name)
+{
+    return !memmem(partition_name.data, partition_name.length, DEFAULT_PARTITION,
+                   strlen(DEFAULT_PARTITION));
+}
+
 void print_partitions(Buf *out, Str table, StrVec partition_names)
 {
-    if (!partition_names.count)
-        return;
-    buf_format(out, "ALTER TABLE %.*s ADD IF NOT EXISTS", STR_ARG(table));
-    VEC_FOREACH (name, partition_names)
+    uint32_t written = 0;
+    VEC_FOREACH (name, partition_names) {
+        if (!partition_can_be_named(*name))
+            continue;
+        if (!written++)
+            buf_format(out, "ALTER TABLE %.*s ADD IF NOT EXISTS", STR_ARG(table));
         buf_format(out, "\n  %s", partition_clause(out->arena, *name).data);
-    buf_text(out, ";\n");
+    }
+    buf_text(out, written ? ";\n" : "");
+    if (written < partition_names.count)
+        buf_format(out, "-- Left out, since no statement can add a partition for NULL: %u more.\n",
+                   partition_names.count - written);
 }

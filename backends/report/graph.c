@@ -8,7 +8,7 @@
 
 #include "ast/base/library.h"
 #include "ast/base/limits.h"
-#include "backends/report/finding.h"
+#include "backends/report/safe_text.h"
 
 #define GVC(function) LIBRARY_FUNCTION("libgvc.so.6", function)
 

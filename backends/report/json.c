@@ -33,5 +33,7 @@ void json_append(Buf *out, const json_t *value, size_t flags)
         room = out->capacity - out->length - 1;
         needed = json_dumpb(value, end, room, flags | JSON_ENCODE_ANY);
     }
+    if (!needed)
+        guard_fail(out->arena->guard, GUARD_OUT_OF_MEMORY);
     out->length += needed;
 }

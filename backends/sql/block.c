@@ -85,7 +85,7 @@ void add_conditions(Emitter *emitter, StrVec *list, const Expr *predicate)
 void write_conditions(Buf *out, const char *keyword, StrVec conditions)
 {
     VEC_FOREACH (condition, conditions) {
-        buf_text(out, condition == conditions.items ? keyword : "\n    AND ");
+        buf_text(out, condition == conditions.items ? keyword : "\n  AND ");
         buf_str(out, *condition);
     }
 }
@@ -138,39 +138,61 @@ static bool write_sorting(Emitter *emitter, Buf *out, const SqlBlock *block, Col
         has_names &= is_usable;
     }
     ExprPrinter printer = sql_printer(&by_name, out);
-    buf_text(out, block->sort->distribute_by.count ? "\n  DISTRIBUTE BY " : "");
+    buf_text(out, block->sort->distribute_by.count ? "\nDISTRIBUTE BY " : "");
     print_exprs(&printer, block->sort->distribute_by);
     if (block->sort->keys.count)
-        buf_text(out, block->sort->global ? "\n  ORDER BY " : "\n  SORT BY ");
+        buf_text(out, block->sort->global ? "\nORDER BY " : "\nSORT BY ");
     print_sort_keys(&printer, block->sort->keys);
     return has_names;
 }
 
-bool block_write(Emitter *emitter, Buf *out, const SqlBlock *block, ColumnIds columns, StrVec names)
+static void write_select_list(Emitter *emitter, Buf *out, const SqlBlock *block, ColumnIds columns,
+                              StrVec names)
 {
     size_t line_start = out->length;
-    buf_text(out, columns.count                ? "  SELECT"
-                  : block->last == AT_GROUP_BY ? "  SELECT count(*) AS n"
-                                               : "  SELECT 1 AS one");
+    buf_text(out, columns.count                ? "SELECT"
+                  : block->last == AT_GROUP_BY ? "SELECT count(*) AS n"
+                                               : "SELECT 1 AS one");
     for (uint32_t i = 0; i < columns.count; i++) {
         Str text = column_text(emitter, columns.items[i]), name = names.items[i];
         buf_text(out, i ? "," : "");
         if (i && out->length - line_start + text.length + name.length > LINE_WIDTH) {
             line_start = out->length;
-            buf_text(out, "\n   ");
+            buf_text(out, "\n ");
         }
         buf_format(out, " %.*s", STR_ARG(text));
         if (name.data && !is_called(text, name))
             buf_format(out, " AS %.*s", STR_ARG(name));
     }
-    buf_text(out, "\n  FROM ");
+}
+
+bool block_write(Emitter *emitter, Buf *out, const SqlBlock *block, ColumnIds columns, StrVec names)
+{
+    write_select_list(emitter, out, block, columns, names);
+    buf_text(out, "\nFROM ");
     buf_str(out, (Str){block->from.data, block->from.length});
-    write_conditions(out, "\n  WHERE ", block->where);
+    write_conditions(out, "\nWHERE ", block->where);
     buf_str(out, block->group_by);
-    write_conditions(out, "\n  HAVING ", block->having);
+    write_conditions(out, "\nHAVING ", block->having);
     bool is_plain = !block->sort || write_sorting(emitter, out, block, columns, names);
     buf_str(out, block->limit);
     return is_plain;
+}
+
+/* A line feed in a quoted name is part of the name. Strings have theirs escaped. */
+static void write_indented(Buf *out, Str query)
+{
+    char quote = '\0';
+    for (size_t i = 0; i < query.length; i++) {
+        char c = query.data[i];
+        buf_char(out, c);
+        if (c == '\\' && quote == '\'')
+            buf_char(out, query.data[++i]);
+        else if (c == quote || (!quote && (c == '`' || c == '\'')))
+            quote = quote ? '\0' : c;
+        else if (c == '\n' && !quote)
+            buf_text(out, "  ");
+    }
 }
 
 Str add_cte(Emitter *emitter, Str like, Str query)
@@ -180,8 +202,10 @@ Str add_cte(Emitter *emitter, Str like, Str query)
     do /* a CTE would hide a table of its name */
         name = unique_name(emitter, &emitter->taken_aliases, like);
     while (catalog_find_table(cx, cx->catalog->current_database, name_make(cx->arena, name)));
-    buf_format(&emitter->ctes, "%s%.*s AS (\n%.*s\n)", emitter->ctes.length ? ", " : "WITH ",
-               STR_ARG(name), STR_ARG(query));
+    Buf *out = &emitter->ctes;
+    buf_format(out, "%s%.*s AS (\n  ", out->length ? ", " : "WITH ", STR_ARG(name));
+    write_indented(out, query);
+    buf_text(out, "\n)");
     return name;
 }
 

@@ -48,7 +48,7 @@ SqlBlock block_from(Emitter *emitter, Str source, ColSet output);
  * sorted by a column that has no name there, which only the cost-based optimizer accepts. */
 bool block_write(Emitter *emitter, Buf *out, const SqlBlock *block, ColumnIds columns,
                  StrVec names);
-/* Adds a CTE and returns its name. */
+/* Adds a CTE, with the query indented, and returns its name. */
 Str add_cte(Emitter *emitter, Str like, Str query);
 Str block_as_cte(Emitter *emitter, const SqlBlock *block, Str like);
 SqlBlock block_over_cte(Emitter *emitter, Str name, ColSet columns);

@@ -69,13 +69,7 @@ static bool write_result(Emitter *emitter, Buf *out, const Operator *root, bool 
     buf_format(out, "%.*s%s", STR_ARG(buf_view(&emitter->ctes)), emitter->ctes.length ? "\n" : "");
     if (sink->destination)
         write_destination(cx, out, sink);
-    Buf query = buf_new(cx->arena);
-    bool is_plain = block_write(emitter, &query, &block, columns, names);
-    for (size_t i = 0; i < query.length; i++) {
-        i += !i || query.data[i - 1] == '\n' ? strlen("  ") : 0; /* only a CTE is indented */
-        buf_char(out, query.data[i]);
-    }
-    return !is_plain;
+    return !block_write(emitter, out, &block, columns, names);
 }
 
 /* Hive would order the joins anew. Before Hive 4, only turning its optimizer off prevents that. */

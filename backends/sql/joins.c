@@ -73,7 +73,7 @@ SqlBlock block_of_join(Emitter *emitter, const Operator *op)
         vec_push(cx->arena, kind == JOIN_INNER ? &left.where : &on, *condition);
     if (!on.count && kind != JOIN_INNER)
         vec_push(cx->arena, &on, STR("TRUE"));
-    buf_format(&left.from, "\n  %sJOIN %.*s", on.count ? WORDS[kind] : "CROSS ",
+    buf_format(&left.from, "\n%sJOIN %.*s", on.count ? WORDS[kind] : "CROSS ",
                STR_ARG(buf_view(&right.from)));
     write_conditions(&left.from, " ON ", on);
     if (marker)

@@ -30,7 +30,7 @@ static SqlBlock block_of_values(Emitter *emitter, const Operator *op)
     uint32_t width = values->columns.count;
     Buf query = buf_new(cx->arena);
     for (size_t row = 0; row == 0 || row < values->row_count; row++) {
-        buf_format(&query, "%s  SELECT%s", row ? "\n  UNION ALL\n" : "", width ? "" : " 1 AS one");
+        buf_format(&query, "%sSELECT%s", row ? "\nUNION ALL\n" : "", width ? "" : " 1 AS one");
         for (uint32_t c = 0; c < width; c++) {
             ColumnId id = values->columns.items[c];
             const Expr *cell = values->row_count
@@ -73,7 +73,7 @@ static SqlBlock block_of_union(Emitter *emitter, const Operator *op)
             vec_push(cx->arena, &sources, set->sources[i * set->columns.count + c]);
             vec_push(cx->arena, &names, column_name(emitter, set->columns.items[c]));
         }
-        buf_text(&query, i ? "\n  UNION ALL\n" : "");
+        buf_text(&query, i ? "\nUNION ALL\n" : "");
         block_write(emitter, &query, &block, sources, names);
     }
     return block_over_cte(emitter, add_cte(emitter, STR("united"), buf_view(&query)), op->output);
@@ -99,7 +99,7 @@ static void write_grouping_sets(Buf *out, const PlanAggregate *aggregate, StrVec
 {
     VEC_FOREACH (set, aggregate->sets) {
         const char *separator = "";
-        buf_text(out, set == aggregate->sets.items ? "\n  GROUPING SETS ((" : ", (");
+        buf_text(out, set == aggregate->sets.items ? "\nGROUPING SETS ((" : ", (");
         for (uint32_t k = 0; k < keys.count; k++) {
             if (!(*set >> (keys.count - 1 - k) & 1)) {
                 buf_format(out, "%s%.*s", separator, STR_ARG(keys.items[k]));
@@ -148,7 +148,7 @@ static void add_grouping(Emitter *emitter, SqlBlock *block, const PlanAggregate 
     StrVec keys = {0};
     Buf clause = buf_new(cx->arena);
     VEC_FOREACH (id, columns) {
-        buf_format(&clause, "%s%.*s", keys.count ? ", " : "\n  GROUP BY ",
+        buf_format(&clause, "%s%.*s", keys.count ? ", " : "\nGROUP BY ",
                    STR_ARG(column_text(emitter, *id)));
         vec_push(cx->arena, &keys, column_text(emitter, *id));
     }
@@ -173,7 +173,6 @@ static void add_windows(Emitter *emitter, SqlBlock *block, const PlanWindow *win
     VEC_FOREACH (item, window->calls) {
         Buf text = buf_new(emitter->cx->arena);
         ExprPrinter printer = sql_printer(emitter, &text);
-        const Expr *call = item->function.call;
         print_aggregate(&printer, &item->function);
         buf_format(&text, "%s OVER (%s", item->ignore_nulls ? " IGNORE NULLS" : "",
                    window->partition_by.count ? "PARTITION BY " : "");
@@ -181,10 +180,7 @@ static void add_windows(Emitter *emitter, SqlBlock *block, const PlanWindow *win
         if (window->order_by.count)
             buf_text(&text, window->partition_by.count ? " ORDER BY " : "ORDER BY ");
         print_sort_keys(&printer, window->order_by);
-        bool is_default = item->frame.start == -FRAME_UNBOUNDED &&
-                          (window->order_by.count ? item->frame.range && !item->frame.end
-                                                  : item->frame.end == FRAME_UNBOUNDED);
-        if (!is_default && !(call->call->function->flags & FUNCTION_NO_FRAME)) {
+        if (has_own_frame(window, item)) {
             buf_char(&text, ' ');
             print_frame(&text, item->frame);
         }
@@ -204,7 +200,7 @@ static void add_sorting(Emitter *emitter, SqlBlock *block, const PlanSort *sort)
 static void add_limit(Emitter *emitter, SqlBlock *block, const PlanLimit *limit)
 {
     Buf text = buf_new(emitter->cx->arena);
-    buf_text(&text, "\n  LIMIT ");
+    buf_text(&text, "\nLIMIT ");
     if (limit->offset)
         buf_format(&text, "%lld, ", (long long)limit->offset);
     buf_int(&text, limit->count);
@@ -226,7 +222,7 @@ static void add_lateral_view(Emitter *emitter, SqlBlock *block, const PlanGenera
                                          STR_ARG(expr_sql(emitter, args[0])))
                             : expr_sql(emitter, generate->call);
     Str alias = unique_name(emitter, &emitter->taken_aliases, STR("made"));
-    buf_format(&block->from, "\n  LATERAL VIEW %s%.*s %.*s AS", generate->outer ? "OUTER " : "",
+    buf_format(&block->from, "\nLATERAL VIEW %s%.*s %.*s AS", generate->outer ? "OUTER " : "",
                STR_ARG(call), STR_ARG(alias));
     VEC_FOREACH (id, generate->columns) {
         Str name = column_name(emitter, *id);

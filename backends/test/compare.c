@@ -51,11 +51,11 @@ uint32_t *fixture_positions(Arena *arena, const Fixture *fixture, ResultColumns 
 bool fixture_cell(Arena *arena, const Fixture *fixture, const FixtureRow *row, uint32_t index,
                   const Type *type, const Zone *zone, Value *value, Buf *problems)
 {
-    if (fixture_value(arena, type, row->cells.items[index], zone, value))
+    if (cell_value(arena, type, row->cells.items[index], zone, value))
         return true;
     complain(problems, fixture->path, row->line, "`%.*s`, for `%.*s`, is not of type %s: %s",
              STR_ARG(row->cells.items[index]), STR_ARG(fixture->header.items[index]),
-             type_name(arena, type), fixture_advice(type));
+             type_name(arena, type), cell_advice(type));
     return false;
 }
 
@@ -65,7 +65,7 @@ static void append_spelling(Buf *key, const Type *type, Str cell)
 {
     Value value;
     size_t start = key->length;
-    if (!fixture_value(key->arena, type, cell, NULL, &value))
+    if (!cell_value(key->arena, type, cell, NULL, &value))
         buf_str(key, cell);
     else if (!value.is_null && type_is_floating(type))
         buf_format(key, "%.*g", type->kind == TYPE_FLOAT ? 6 : 12, value.real + 0.0);
@@ -97,11 +97,8 @@ static uint32_t add_surplus(Diff *diff, const Fixture *side, StrVec keys, StrVec
 {
     Arena *arena = diff->marks.arena;
     Map counts = {0};
-    VEC_FOREACH (key, others) {
-        MapEntry *entry = map_insert(arena, &counts, *key, (uint32_t)str_hash(*key));
-        entry->value = entry->value ? entry->value : ARENA_NEW(arena, size_t);
-        ++*(size_t *)entry->value;
-    }
+    VEC_FOREACH (key, others)
+        ++*MAP_ENSURE(arena, &counts, *key, size_t);
     uint32_t surplus = 0;
     for (uint32_t i = 0; i < keys.count; i++) {
         size_t *left = map_get(&counts, keys.items[i]);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/execute/executor.h"
+#include "backends/test/cell.h"
 #include "backends/test/fixture.h"
 
 typedef struct FoundRows {

@@ -1,7 +1,7 @@
 /* A test's rows: between bars in the test file, or in a CSV or TSV file. */
 #pragma once
 
-#include "analyzer/types/value_text.h"
+#include "ast/base/buffer.h"
 
 typedef struct FixtureRow {
     uint32_t line;
@@ -30,8 +30,3 @@ void fixture_read(Arena *arena, Fixture *fixture, Str text, Buf *problems);
 /* Writes the header and rows so that they read back the same. Between bars, each line starts with
  * `indent` and, if there are `marks`, the row's own. */
 void fixture_print(Buf *out, const Fixture *fixture, Str indent, const char *marks, Str line_end);
-
-/* False if the cell is not exactly a value of the type. An empty cell is NULL, unless of text. */
-bool fixture_value(Arena *arena, const Type *type, Str cell, const Zone *zone, Value *value);
-/* How to write one, to follow "is not a TYPE". */
-const char *fixture_advice(const Type *type);

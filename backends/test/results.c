@@ -1,6 +1,6 @@
 /* What becomes of the trials' results: corrected files, and JUnit's XML. */
 #include "ast/base/file.h"
-#include "backends/report/finding.h"
+#include "backends/report/safe_text.h"
 #include "backends/session/encoding.h"
 #include "backends/test/trial.h"
 

@@ -129,7 +129,7 @@ const Plan *rule_order_joins(Optimizer *optimizer, const Plan *plan)
         rows[i] = estimate_rows(cx, group.inputs.items[i]);
     JoinGraph graph = {.input_count = group.inputs.count, .rows = rows};
     add_edges(&group, &graph);
-    if (optimizer->options.trace && graph.input_count > 2)
+    if (optimizer->options.traces && graph.input_count > 2)
         vec_push(cx->arena, &optimizer->join_choices,
                  describe_join_choice(cx, &graph, group.inputs, plan->span));
     uint32_t first;

@@ -17,6 +17,7 @@ typedef struct Optimizer {
     bool over_budget; /* some plan stayed shared only because its copies would be too many */
 
     bool passed_up_rewrite; /* one applied that Hive lacks */
+    RuleSteps steps;
     JoinChoices join_choices;
 
     /* By SharedPlan.index. */

@@ -20,7 +20,7 @@ static void print(void *data, Session *session, const Outcome *outcome)
     view_write_tree(cx, &out, &view, false);
     explain_statement(cx, &out, outcome);
     write_advice_lines(cx, &out, outcome->bound, outcome->optimized, false);
-    write_trace(cx, &out, outcome->bound, session->config.optimizer, false);
+    write_trace(cx, &out, outcome->bound, outcome->optimized, false);
     emit_statement(cx, &out, outcome);
 }
 
@@ -29,6 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* No folder has that name, so `source` reads nothing. */
     SessionConfig config = {.mode = SESSION_COMPILE, .confined_to = "/dev/null/", .listen = print};
     config.optimizer.profile = fuzz_choice(data, size, 5) < 2 ? PROFILE_BEST : PROFILE_HIVE;
+    config.optimizer.traces = true;
     Session session;
     if (session_open(&session, fuzz_version(data, size), NULL, &config)) {
         session.cx.catalog->open_world = fuzz_choice(data, size, 2);

@@ -2,6 +2,7 @@
  * read as several types, and rows that are printed must read back. The files go in the working
  * folder. */
 #include "backends/test/test_file.h"
+#include "backends/test/cell.h"
 
 #include "analyzer/types/type.h"
 #include "fuzz.h"
@@ -14,7 +15,7 @@ static void read_cells(Arena *arena, const FixtureRow *row)
         const Type *type = type_parse(arena, str_from(TYPES[i]));
         VEC_FOREACH (cell, row->cells)
             if (cell->data)
-                fixture_value(arena, type, *cell, NULL, &(Value){0});
+                cell_value(arena, type, *cell, NULL, &(Value){0});
     }
 }
 

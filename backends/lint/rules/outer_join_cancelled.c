@@ -13,17 +13,12 @@ typedef struct Places {
     Span join, condition;
 } Places;
 
-static bool encloses(Span outer, Span inner)
-{
-    return outer.source == inner.source && outer.start <= inner.start && inner.end <= outer.end;
-}
-
 /* A plan does not show where a subquery ends, and a filter of a subquery's rows is no slip. */
 static WalkAction find_subquery_between(void *data, const Ast *node)
 {
     const Places *places = data;
-    return node->kind == AST_SUBQUERY && encloses(node->span, places->join) &&
-                   !encloses(node->span, places->condition)
+    return node->kind == AST_SUBQUERY && span_encloses(node->span, places->join) &&
+                   !span_encloses(node->span, places->condition)
                ? WALK_STOP
                : WALK_CONTINUE;
 }

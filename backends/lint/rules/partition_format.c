@@ -1,8 +1,8 @@
 /* partition-format. Each statement leaves a fact for each date that it writes as a partition's
  * value or compares with one; the survey finds the dates that are spelt unlike the rest.
  * Tests: tests/cases/lint/partition_format.test */
-#include "ast/base/scanner.h"
 #include "ast/base/map.h"
+#include "ast/base/scanner.h"
 #include "backends/lint/plans.h"
 
 typedef enum { DASHED, PLAIN, SLASHED, UNPADDED, DASHED_MONTH, PLAIN_MONTH, SHAPE_COUNT } Shape;
@@ -146,8 +146,7 @@ static bool repeats(const LintFact *fact, const LintFact *last)
 
 static void count(Arena *arena, Map *tallies, Str key, const LintFact *fact)
 {
-    MapEntry *entry = map_insert(arena, tallies, key, (uint32_t)str_hash(key));
-    Tally *tally = entry->value = entry->value ? entry->value : ARENA_NEW(arena, Tally);
+    Tally *tally = MAP_ENSURE(arena, tallies, key, Tally);
     if (!repeats(fact, tally->last)) {
         tally->writes[fact->kind % SHAPE_COUNT] += fact->kind / SHAPE_COUNT == WRITTEN;
         tally->all[fact->kind % SHAPE_COUNT]++;
