@@ -103,7 +103,8 @@ void type_print(Buf *out, const Type *type);
 const char *type_name(Arena *arena, const Type *type);
 /* Without parameters: "decimal", "map". */
 const char *type_kind_name(TypeKind kind);
-/* Reads what type_print writes, in any letter case and with spaces; NULL if it is no type. */
+/* Reads what type_print writes, in any letter case, with spaces, and with fields' names in
+ * backticks; NULL if it is no type. */
 const Type *type_parse(Arena *arena, Str text);
 
 static inline const Type *type_element(const Type *array)

@@ -20,12 +20,25 @@ static bool take_number(Scanner *s, int64_t *number)
     return scan_number(s, 1, 9, number);
 }
 
+/* What follows an opening backtick. Two of them stand for one. */
+static Str take_quoted(Arena *arena, Scanner *s)
+{
+    Buf text = buf_new(arena);
+    while (!scan_done(s)) {
+        char c = *s->at++;
+        if (c == '`' && !scan_char(s, '`'))
+            break;
+        buf_char(&text, c);
+    }
+    return buf_view(&text);
+}
+
 static bool read_field_name(Arena *arena, Scanner *s, Name *name)
 {
     bool quoted = scan_symbol(s, '`');
-    Str text = quoted ? take_until(s, "`") : str_trim(take_until(s, ":<>,"));
+    Str text = quoted ? take_quoted(arena, s) : str_trim(take_until(s, ":<>,"));
     *name = name_make(arena, text);
-    return text.length && (!quoted || scan_char(s, '`')) && scan_symbol(s, ':');
+    return (quoted || text.length) && scan_symbol(s, ':');
 }
 
 static const Type *read_complex(Arena *arena, Scanner *s, TypeKind kind, int depth)

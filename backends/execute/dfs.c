@@ -195,17 +195,23 @@ static bool transfer(const Dfs *dfs)
     return true;
 }
 
+/* The flags n and k say: add a line feed after each file, and pass over empty ones. */
 static bool merge_to_local(const Dfs *dfs)
 {
     DiskEntries sources = {0}, files = {0};
     Buf text = buf_new(dfs->arena);
     if (!expand(dfs, dfs->paths.count - 1, false, &sources))
         return false;
-    VEC_FOREACH (source, sources)
-        disk_list_files(dfs->arena, source->path, &files);
-    VEC_FOREACH (file, files)
+    VEC_FOREACH (source, sources) {
+        int error = disk_list_files(dfs->arena, source->path, &files);
+        if (error)
+            return fail(dfs, "read", source->path, error);
+    }
+    VEC_FOREACH (file, files) {
         if (!append_file(dfs, file, &text))
             return false;
+        buf_repeat(&text, '\n', has_flag(dfs, "n") && (file->size || !has_flag(dfs, "k")));
+    }
     transaction_allow_local(dfs->work->transaction);
     return transaction_write(dfs->work->transaction,
                              real_path(dfs, dfs->paths.items[dfs->paths.count - 1], true),
@@ -279,6 +285,10 @@ bool run_dfs(Work *work, const AstDfs *command)
             vec_push(cx->arena, &dfs.paths, word);
         else if (word.length == 2 && strchr("dfprRsz", word.data[1]))
             buf_char(&flags, word.data[1]);
+        else if (str_equal(word, STR("-nl")))
+            buf_char(&flags, 'n');
+        else if (str_equal(word, STR("-skip-empty-file")))
+            buf_char(&flags, 'k');
     }
     dfs.flags = buf_view(&flags).data;
     if (dfs.paths.count < COMMANDS[which].fewest_paths) {

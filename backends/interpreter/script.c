@@ -154,10 +154,7 @@ static bool may_run(Ctx *cx, const Interpretation *how, const PlanTransform *tra
 {
     Span span = transform->base.span;
     const AstTransform *syntax = transform->syntax;
-    if (!syntax)
-        diag_report(cx, DIAG_UNSUPPORTED, span, "hqlc cannot run the table function `%.*s`",
-                    STR_ARG(transform->script));
-    else if (syntax->record_reader || syntax->record_writer)
+    if (syntax->record_reader || syntax->record_writer)
         diag_report(cx, DIAG_UNSUPPORTED, span, "hqlc cannot run a RECORDREADER or RECORDWRITER");
     else if (!how->allow_exec)
         diag_hint(cx, diag_report(cx, DIAG_COMMAND_FAILED, span, "TRANSFORM would start a program"),

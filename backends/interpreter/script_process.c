@@ -48,7 +48,7 @@ static const char *bring_added_files(Ctx *cx, const Warehouse *warehouse,
         const char *from = (is_remote ? warehouse_cluster_path
                                       : warehouse_local_path)(warehouse, cx->arena, entry->key);
         const char *to = path_join(cx->arena, folder, path_base(from));
-        int error = disk_exists(to) ? 0 : disk_copy_tree(cx->arena, from, to, false);
+        int error = disk_exists(to) ? 0 : disk_copy_tree(cx->arena, from, to, (CopyOptions){0});
         if (!error && chmod(to, 0755) != 0)
             error = errno;
         if (error) {

@@ -15,8 +15,7 @@ static int compare_cells(const SortKey *key, const Vector *column, uint32_t a, u
 {
     const Type *type = key->value->type;
     if (type->storage == STORAGE_INTEGER)
-        return (column->integers[a] > column->integers[b]) -
-               (column->integers[a] < column->integers[b]);
+        return ORDER_OF(column->integers[a], column->integers[b]);
     if (type->storage == STORAGE_STRING)
         return str_compare(column->strings[a], column->strings[b]);
     return (key->nulls_first == key->descending ? value_compare_nulls_last : value_compare)(

@@ -63,7 +63,7 @@ struct Operation {
     atomic_int is_stopped;
     bool is_alone, needs_to_be_alone, has_thread, was_executed;
     int64_t deadline;
-    uint32_t logged_diagnostics;
+    uint32_t logged_diagnostics, exchanged_settings;
     pthread_t thread;
     Operation *next_running;
 };

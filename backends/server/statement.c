@@ -158,20 +158,38 @@ SessionConfig statement_config(Client *client)
                            .data = client};
 }
 
-/* Exchanges the statement's own settings with the session's. */
-static void exchange_settings(void *data)
+/* Exchanges the value of one of the statement's own settings with the session's. */
+static void exchange_setting(Operation *operation, uint32_t index)
+{
+    Ctx *cx = &operation->client->session.cx;
+    Str name = operation->settings.items[index], *value = &operation->settings.items[index + 1];
+    Str old = settings_get(cx, name);
+    if (value->data)
+        settings_put(cx, name, *value);
+    else
+        settings_reset(cx, name, true);
+    *value = old;
+}
+
+static bool apply_settings(Operation *operation)
+{
+    Ctx *cx = &operation->client->session.cx;
+    const Str *pairs = operation->settings.items;
+    for (uint32_t i = 0; i < operation->settings.count; i += 2) {
+        if (!settings_check(cx, pairs[i], (Span){0}, pairs[i + 1], (Span){0}))
+            return false;
+        exchange_setting(operation, i);
+        operation->exchanged_settings = i + 2;
+    }
+    return true;
+}
+
+/* Backwards, as two names may mean one setting. */
+static void restore_settings(void *data)
 {
     Operation *operation = data;
-    Ctx *cx = &operation->client->session.cx;
-    for (uint32_t i = 0; i < operation->settings.count; i += 2) {
-        Str name = operation->settings.items[i], *value = &operation->settings.items[i + 1];
-        Str old = settings_get(cx, name);
-        if (value->data)
-            settings_put(cx, name, *value);
-        else
-            settings_reset(cx, name, true);
-        *value = old;
-    }
+    while (operation->exchanged_settings)
+        exchange_setting(operation, operation->exchanged_settings -= 2);
 }
 
 static void run(void *data)
@@ -183,6 +201,8 @@ static void run(void *data)
         operation->work(operation, cx);
         return;
     }
+    if (!apply_settings(operation))
+        return;
     SourceId source = source_add_file(&cx->sources, SOURCE_NAME, operation->statement);
     ScriptReader reader = script_open(cx, source);
     Span span;
@@ -201,10 +221,8 @@ void statement_run(Operation *operation)
     session->stopped = false;
     cx->sources = (Sources){.arena = &operation->memory};
     operation->failure = (Failure){"the server ran out of memory", "HY001", 0};
-    if (ctx_protect(cx, (Span){0}, exchange_settings, operation)) {
-        ctx_protect(cx, (Span){0}, run, operation);
-        guard_run(&cx->guard, exchange_settings, operation);
-    }
+    ctx_protect(cx, (Span){0}, run, operation);
+    guard_run(&cx->guard, restore_settings, operation);
     if (operation->is_alone || !operation->needs_to_be_alone)
         guard_run(&cx->guard, report, operation);
     /* This also undoes a transaction that did not end, so it must come within the turn. */

@@ -5,6 +5,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "analyzer/types/value.h"
+
 AcidFolder acid_folder_of(const char *path)
 {
     const char *end = strrchr(path, '/'), *start = end;
@@ -34,8 +36,7 @@ typedef struct Dated {
 static int compare_dated(const void *left, const void *right)
 {
     const AcidFolder *a = &((const Dated *)left)->folder, *b = &((const Dated *)right)->folder;
-    return a->first != b->first ? (a->first > b->first) - (a->first < b->first)
-                                : (a->last < b->last) - (a->last > b->last);
+    return a->first != b->first ? ORDER_OF(a->first, b->first) : ORDER_OF(b->last, a->last);
 }
 
 DiskEntries acid_current_files(Arena *arena, DiskEntries files, DiskEntries *deletes)
@@ -82,15 +83,15 @@ int64_t acid_last_write(DiskEntries files)
 static int compare_writes(const void *left, const void *right)
 {
     const RowIdentity *a = left, *b = right;
-    return (a->write_id > b->write_id) - (a->write_id < b->write_id);
+    return ORDER_OF(a->write_id, b->write_id);
 }
 
 static int compare_identities(const void *left, const void *right)
 {
     const RowIdentity *a = left, *b = right;
     return a->write_id != b->write_id ? compare_writes(a, b)
-           : a->bucket != b->bucket   ? (a->bucket > b->bucket) - (a->bucket < b->bucket)
-                                      : (a->row > b->row) - (a->row < b->row);
+           : a->bucket != b->bucket   ? ORDER_OF(a->bucket, b->bucket)
+                                      : ORDER_OF(a->row, b->row);
 }
 
 void deleted_rows_sort(DeletedRows *deleted)

@@ -29,11 +29,6 @@ static Str option(const FileLayout *layout, const char *key)
     return serde_property(layout->table, layout->storage, key);
 }
 
-static bool is_true(Str text)
-{
-    return str_equal_nocase(text, STR("true"));
-}
-
 /* A byte's number, or else the low byte of the first character. */
 static char byte_option(Str text, char usual)
 {
@@ -81,10 +76,11 @@ static void *prepare(Arena *arena, const FileLayout *layout, const char **error)
         dialect->needs_escape[dialect->escape] = true;
         for (size_t i = 0; i < USUAL_SEPARATORS; i++)
             dialect->needs_escape[(uint8_t)dialect->separators[i]] = true;
-        if (is_true(option(layout, "serialization.escape.crlf")))
+        if (flag_or(option(layout, "serialization.escape.crlf"), false))
             dialect->needs_escape['\r'] = dialect->needs_escape['\n'] = true;
     }
-    dialect->last_takes_rest = is_true(option(layout, "serialization.last.column.takes.rest"));
+    dialect->last_takes_rest =
+        flag_or(option(layout, "serialization.last.column.takes.rest"), false);
     dialect->short_booleans =
         setting_bool(layout->cx, SETTING_HIVE_LAZYSIMPLE_EXTENDED_BOOLEAN_LITERAL);
     dialect->binary_as_base64 = !str_equal_nocase(

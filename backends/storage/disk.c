@@ -243,10 +243,12 @@ static int copy_file(const char *from, const char *to, bool durable)
 }
 
 static int copy_beneath(Arena *arena, const char *from, const char *to, const Ancestor *parent,
-                        bool durable)
+                        const CopyOptions *options)
 {
+    if (options->may_read && !options->may_read(options->data, from))
+        return EACCES;
     if (!disk_is_folder(from))
-        return copy_file(from, to, durable);
+        return copy_file(from, to, options->durable);
     Ancestor self = {.parent = parent};
     DiskEntries entries = {0};
     int error = enter_folder(from, &self);
@@ -257,13 +259,13 @@ static int copy_beneath(Arena *arena, const char *from, const char *to, const An
     VEC_FOREACH (entry, entries)
         if (!error)
             error =
-                copy_beneath(arena, entry->path, path_join(arena, to, entry->name), &self, durable);
+                copy_beneath(arena, entry->path, path_join(arena, to, entry->name), &self, options);
     return error;
 }
 
-int disk_copy_tree(Arena *arena, const char *from, const char *to, bool durable)
+int disk_copy_tree(Arena *arena, const char *from, const char *to, CopyOptions options)
 {
-    return path_is_within(to, from) ? ELOOP : copy_beneath(arena, from, to, NULL, durable);
+    return path_is_within(to, from) ? ELOOP : copy_beneath(arena, from, to, NULL, &options);
 }
 
 int disk_write_all(int descriptor, Str bytes)

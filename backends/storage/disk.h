@@ -37,8 +37,14 @@ void disk_glob(Arena *arena, const char *pattern, DiskEntries *entries);
 
 /* Never follows a link. Allocates from no arena. */
 int disk_remove_tree(const char *path);
-/* Copies a file, or a folder with all that is in it, to a path that does not exist. */
-int disk_copy_tree(Arena *arena, const char *from, const char *to, bool durable);
+typedef struct CopyOptions {
+    bool durable;
+    bool (*may_read)(void *data, const char *path); /* asked of each file and folder; or NULL */
+    void *data;
+} CopyOptions;
+/* Copies a file, or a folder with all that is in it, to a path that does not exist. Follows links.
+ */
+int disk_copy_tree(Arena *arena, const char *from, const char *to, CopyOptions options);
 int disk_append(const char *path, Str bytes, bool durable);
 int disk_write_all(int descriptor, Str bytes);
 /* Fills the buffer unless the file ends; gives the count, or -1. */

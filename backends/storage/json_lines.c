@@ -31,19 +31,30 @@ typedef struct JsonReader {
     Arena *arena;
 } JsonReader;
 
-/* A key such as _col2 stands for a position. */
-static const JsonNode *member(const JsonNode *object, Name name, uint32_t position)
+typedef struct Members {
+    Map by_name;
+    const JsonNode **by_position; /* which a key such as _col2 stands for */
+} Members;
+
+/* Of equal names the last counts, and of equal positions the first. */
+static Members members_of(Arena *arena, const JsonNode *object, uint32_t width)
 {
-    const JsonNode *found = NULL;
+    Members members = {.by_position = ARENA_ARRAY(arena, const JsonNode *, width)};
     VEC_FOREACH (child, object->children) {
         Str key = (*child)->key;
-        int64_t number;
-        if (str_equal_nocase(key, name_str(name)) ||
-            (!found && str_take_prefix(&key, STR("_col")) && setting_parse_long(key, &number) &&
-             number == position))
-            found = *child;
+        int64_t position;
+        map_put(arena, &members.by_name, str_lower(arena, key), *child);
+        if (str_take_prefix(&key, STR("_col")) && setting_parse_long(key, &position) &&
+            (uint64_t)position < width && !members.by_position[position])
+            members.by_position[position] = *child;
     }
-    return found;
+    return members;
+}
+
+static const JsonNode *member(const Members *members, Name name, uint32_t position)
+{
+    const JsonNode *found = map_get_name(&members->by_name, name);
+    return found ? found : members->by_position[position];
 }
 
 static Value from_text(const JsonReader *reader, const Type *type, Str text)
@@ -98,9 +109,12 @@ static Value read_value(const JsonReader *reader, const Type *type, const JsonNo
                   type_name(arena, type));
         return NULL_VALUE;
     }
+    Members members =
+        type->kind == TYPE_STRUCT ? members_of(arena, json, type->field_count) : (Members){0};
     for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->field_count; i++)
-        vec_push(arena, &items,
-                 read_value(reader, type->fields[i].type, member(json, type->fields[i].name, i)));
+        vec_push(
+            arena, &items,
+            read_value(reader, type->fields[i].type, member(&members, type->fields[i].name, i)));
     for (uint32_t i = 0; type->kind != TYPE_STRUCT && i < json->children.count; i++) {
         const JsonNode *child = json->children.items[i];
         if (type->kind == TYPE_MAP)
@@ -116,9 +130,8 @@ static void parse(void *state, FileRead *read, Arena *arena, const Str *lines, s
 {
     static const JsonNode EMPTY = {.kind = NODE_OBJECT};
     JsonReader reader = {state, read, arena};
-    bool takes_blanks = str_equal_nocase(
-        serde_property(read->layout->table, read->layout->storage, "text.null.empty.line"),
-        STR("true"));
+    bool takes_blanks = flag_or(
+        serde_property(read->layout->table, read->layout->storage, "text.null.empty.line"), false);
     for (size_t row = 0; row < rows; row++) {
         const JsonNode *object =
             takes_blanks && !lines[row].length ? &EMPTY : json_tree_parse(arena, lines[row]);
@@ -127,11 +140,12 @@ static void parse(void *state, FileRead *read, Arena *arena, const Str *lines, s
                       STR_ARG(utf8_prefix(lines[row], 80)));
             return;
         }
+        Members members = members_of(arena, object, read->layout->columns.count);
         for (uint32_t i = 0; i < read->count; i++) {
             const TableColumn *column = &read->layout->columns.items[read->positions[i]];
             vector_set(arena, &columns[i], column->type->storage, rows, row,
                        read_value(&reader, column->type,
-                                  member(object, column->name, read->positions[i])));
+                                  member(&members, column->name, read->positions[i])));
         }
     }
 }

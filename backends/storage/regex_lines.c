@@ -23,10 +23,9 @@ static void *prepare(Arena *arena, const FileLayout *layout, const char **error)
     if (!pattern.data)
         return table;
     table->regex = regex_new(arena);
-    const char *fault = regex_compile(table->regex, arena,
-                                      str_format(arena, "(?s%s)%.*s",
-                                                 str_equal_nocase(any_case, STR("true")) ? "i" : "",
-                                                 STR_ARG(pattern)));
+    const char *fault = regex_compile(
+        table->regex, arena,
+        str_format(arena, "(?s%s)%.*s", flag_or(any_case, false) ? "i" : "", STR_ARG(pattern)));
     if (fault)
         *error = fault;
     return table;

@@ -136,7 +136,7 @@ bool rewrite_file(Ledger *ledger, Place *place, const DiskEntry *file, const int
 static int compare_numbers(const void *a, const void *b)
 {
     int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
-    return (left > right) - (left < right);
+    return ORDER_OF(left, right);
 }
 
 /* The stored name of a value may not be the way that the value prints, as with hr=07. */

@@ -131,7 +131,9 @@ static bool add_files(Ctx *cx, Scan *scan, const Partition *partition, DiskEntri
 {
     Folder *folder = folder_new(cx, &scan->request, partition);
     DiskEntries deletes = {0};
-    files = acid_current_files(cx->arena, files, &deletes);
+    /* Hive's reader of ORC heeds these folders in any table. */
+    if (folder->layout.table->acid || folder->layout.storage->format == FORMAT_ORC)
+        files = acid_current_files(cx->arena, files, &deletes);
     const RowSource *sources = scan->counts_rows ? row_sources(cx->arena, files) : NULL;
     for (uint32_t i = 0; i < files.count; i++) {
         const DiskEntry *file = &files.items[i];

@@ -218,10 +218,16 @@ static const char *staged_name(Transaction *transaction, const char *to)
     return stage ? path_join(transaction->cx->arena, stage, "new") : NULL;
 }
 
+static bool may_read(void *data, const char *path)
+{
+    const Transaction *transaction = data;
+    return warehouse_may_read(transaction->warehouse, transaction->cx->arena, path);
+}
+
 static bool check_readable(Transaction *transaction, const char *path)
 {
     Ctx *cx = transaction->cx;
-    if (warehouse_may_read(transaction->warehouse, cx->arena, path))
+    if (may_read(transaction, path))
         return true;
     Diag *diag = diag_report(cx, DIAG_FORBIDDEN_PATH, transaction->span,
                              "`%s` is outside the folders that this server may read", path);
@@ -238,7 +244,7 @@ bool transaction_glob(Transaction *transaction, const char *pattern, DiskEntries
     disk_glob(arena, pattern, &matches);
     /* Braces and links can lead where the pattern's text does not. */
     VEC_FOREACH (match, matches)
-        if (warehouse_may_read(transaction->warehouse, arena, match->path))
+        if (may_read(transaction, match->path))
             vec_push(arena, entries, *match);
     return true;
 }
@@ -246,10 +252,10 @@ bool transaction_glob(Transaction *transaction, const char *pattern, DiskEntries
 bool transaction_copy(Transaction *transaction, const char *from, const char *to)
 {
     const char *staged = check_readable(transaction, from) ? staged_name(transaction, to) : NULL;
+    CopyOptions options = {transaction->warehouse->is_kept, may_read, transaction};
     return staged &&
            succeeded(transaction, "copy", from,
-                     disk_copy_tree(transaction->cx->arena, from, staged,
-                                    transaction->warehouse->is_kept)) &&
+                     disk_copy_tree(transaction->cx->arena, from, staged, options)) &&
            transaction_publish(transaction, staged, to);
 }
 

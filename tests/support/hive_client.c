@@ -6,7 +6,7 @@
  *   .switch N                goes on with the Nth connection
  *   .start SECONDS SQL       starts it with that time-out, or with 0 none
  *   .cancel, .finish         for the statement that was started
- *   .with NAME=VALUE SQL     runs it with that setting
+ *   .with NAME=VALUE,... SQL runs it with those settings
  *   .types SQL               prints the columns' labels and the protocol's numbers for their types
  *   .list CALL [N=TEXT...]   makes a metadata call with those fields
  *   .info N                  calls GetInfo
@@ -92,7 +92,7 @@ static void put_pairs(Tester *t, int32_t field, char *words)
 {
     StrVec pairs = {0};
     while (words && *words) {
-        char *value = next_word(&words);
+        char *value = strsep(&words, " ,");
         vec_push(t->arena, &pairs, str_from(strsep(&value, "=")));
         vec_push(t->arena, &pairs, str_from(value));
     }

@@ -7,6 +7,7 @@
  *
  * Binary cells do not tell their type, so after a column's type has changed Hive misreads them. The
  * files that hqlc writes record their types, and are converted as text would be. */
+#include "analyzer/catalog/type_syntax.h"
 #include "backends/formats/formats.h"
 #include "backends/formats/hadoop/header.h"
 #include "backends/storage/byte_stream.h"
@@ -156,12 +157,10 @@ static void *open_writer(FileWrite *write)
     RcWriter *writer = ARENA_NEW(write->arena, RcWriter);
     *writer = (RcWriter){write, codec_for_output(write), .codec = line_codec_for(layout->storage)};
     writer->state = writer->codec->prepare(write->arena, layout, &write->error);
-    writer->marker = hadoop_put_header(
-        write,
-        (HadoopHeader){
-            .column_count = layout->columns.count,
-            .row_type = str_from(type_name(write->arena, layout_row_type(write->arena, layout)))},
-        writer->compression);
+    Buf row_type = buf_new(write->arena);
+    type_print_quoted(&row_type, layout_row_type(write->arena, layout));
+    HadoopHeader header = {.column_count = layout->columns.count, .row_type = buf_view(&row_type)};
+    writer->marker = hadoop_put_header(write, header, writer->compression);
     return writer;
 }
 
