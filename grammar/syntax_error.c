@@ -2,10 +2,10 @@
  * often lies just before. So this tries what the author may have meant (another version, a quoted
  * name, a keyword spelt right, a comma more or less) and reports the first reading that works. */
 #include "ast/base/limits.h"
+#include "ast/base/scanner.h"
 #include "ast/base/suggest.h"
 #include "ast/keywords.h"
 #include "grammar/attempt.h"
-#include "ast/base/scanner.h"
 
 /* A mended text that gets this many tokens past the mistake is taken to be right. */
 #define CONVINCING_TOKENS 6
@@ -17,11 +17,6 @@ typedef struct Inquiry {
     Ctx scratch;                   /* for further attempts: the same, but for its arena */
     const Token *token, *previous; /* there is no `previous` at the start */
 } Inquiry;
-
-static void release_arena(void *arena)
-{
-    arena_release(arena);
-}
 
 static Parser new_attempt(Inquiry *q)
 {
@@ -175,7 +170,6 @@ static bool report_other_version(Inquiry *q)
 }
 
 /* Mended texts */
-
 
 static bool report_stray_comma(Inquiry *q)
 {
@@ -332,9 +326,6 @@ static bool report_missing_token(Inquiry *q)
 
 /* When nothing mends it */
 
-
-
-
 static void report_unexpected(const Inquiry *q)
 {
     const char *expected = describe_expected(q->failed), *found = describe(q, q->token);
@@ -410,9 +401,7 @@ bool report_failure(const Parser *failed)
             failure->hint;
     } else {
         q.previous = q.token - 1 > failed->tokens.items ? q.token - 1 : NULL;
-        q.scratch.arena = NEW(cx, Arena);
-        arena_init(q.scratch.arena, &cx->guard);
-        arena_defer(cx->arena, release_arena, q.scratch.arena);
+        q.scratch.arena = arena_inside(cx->arena);
         return report_token(&q);
     }
     return true;

@@ -134,3 +134,17 @@ void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size)
     void *larger = arena_alloc_raw(arena, new_size);
     return start && old_size ? memcpy(larger, start, old_size) : larger;
 }
+
+static void release_arena(void *arena)
+{
+    arena_release(arena);
+}
+
+Arena *arena_inside(Arena *outer)
+{
+    Arena *arena = ARENA_NEW(outer, Arena);
+    arena_init(arena, outer->guard);
+    arena->budget = outer->budget;
+    arena_defer(outer, release_arena, arena);
+    return arena;
+}

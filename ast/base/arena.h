@@ -40,6 +40,8 @@ void arena_reset(Arena *arena);
 void arena_release(Arena *arena);
 /* Calls cleanup(data) at the next reset or release, latest first. */
 void arena_defer(Arena *arena, void (*cleanup)(void *data), void *data);
+/* An arena that can be reset by itself, and is released with the outer one. */
+Arena *arena_inside(Arena *outer);
 
 void *arena_alloc_in_new_chunk(Arena *arena, size_t size);
 

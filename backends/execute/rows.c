@@ -121,7 +121,7 @@ bool run_rows(Work *work, const Statement *bound)
 {
     Ctx *cx = work->cx;
     Executor *executor = work->executor;
-    Flow flow = {work, NEW_ARRAY(cx, Outlet, bound->sinks.count), arena_within(cx), NULL};
+    Flow flow = {work, NEW_ARRAY(cx, Outlet, bound->sinks.count), arena_inside(cx->arena), NULL};
     for (uint32_t i = 0; i < bound->sinks.count; i++)
         if (!open_outlet(&flow, &bound->sinks.items[i], &flow.outlets[i]))
             return false;

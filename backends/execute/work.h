@@ -63,9 +63,10 @@ bool run_import(Work *work, const AstImport *import);
 bool run_dfs(Work *work, const AstDfs *command);
 bool run_command(Work *work, const Ast *command);
 
-/* show.c, describe.c and show_create.c */
+/* show.c, show_partitions.c, show_create.c and describe.c */
 bool run_show(Work *work, const AstShow *show);
 bool run_describe(Work *work, const AstDescribe *describe);
+void show_partitions(Work *work, const AstShow *show);
 void show_create_table(Work *work, const Table *table);
 void show_create_database(Work *work, const Database *database);
 const char *table_type_name(const Table *table);

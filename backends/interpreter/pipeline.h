@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "analyzer/functions/eval.h"
+#include "backends/interpreter/interpreter.h"
 #include "backends/interpreter/vectors.h"
 #include "optimizer/physical/physical.h"
 

@@ -78,7 +78,7 @@ static bool write_input(const Piping *piping, Batches input, const char *path)
     Exprs args = piping->transform->args;
     const Table *table = piping->input;
     FileLayout layout = {cx, table, table->storage, table->columns, zone_for_table(cx, table)};
-    Arena *scratch = arena_within(cx);
+    Arena *scratch = arena_inside(cx->arena);
     Buf bytes = buf_new(cx->arena);
     FileWrite write = {.layout = &layout, .out = &bytes, .arena = cx->arena};
     const FileWriter *format = format_for_writing(cx->arena, &layout, &write.error);

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "backends/interpreter/interpreter.h"
-
-typedef VEC(Batch) Batches;
+#include "backends/interpreter/vectors.h"
 
 /* `input` has a column for each of the node's `args`, and `output` receives batches of at most
  * BATCH_ROWS rows with one for each of its `columns`, in cx->arena. False after a report. */

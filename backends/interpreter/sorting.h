@@ -1,6 +1,7 @@
 /* Orders the rows of a long batch. */
 #pragma once
 
+#include "analyzer/plan/plan.h"
 #include "backends/interpreter/vectors.h"
 
 typedef struct Ordering {

@@ -1,6 +1,7 @@
 /* Where rows come from: tables, VALUES, shared plans and scripts. */
 #include "backends/interpreter/join_table.h"
 #include "backends/interpreter/operators.h"
+#include "backends/interpreter/script.h"
 #include "optimizer/rules/ranges.h"
 
 static bool push_batch(void *data, Lane *lane, size_t part, Stage *consumer)

@@ -1,18 +1,14 @@
 /* Moving, hashing and comparing whole columns. */
 #pragma once
 
-#include "backends/interpreter/script.h"
-
-/* Some rows of a batch, in order. No `rows` means the first `count`. */
-typedef struct Selection {
-    const uint32_t *rows;
-    size_t count;
-} Selection;
+#include "backends/storage/gather.h"
+#include "backends/storage/storage.h"
 
 /* In a list of rows to gather, stands for a NULL. */
 #define NO_ROW UINT32_MAX
 
 typedef VEC(const Type *) Types;
+typedef VEC(Batch) Batches;
 
 static inline uint32_t selection_row(Selection selection, size_t index)
 {
@@ -24,8 +20,7 @@ static inline uint32_t *rows_new(Arena *arena, size_t count)
     return arena_alloc_raw(arena, count * sizeof(uint32_t));
 }
 
-/* These three borrow what the values point to. */
-Vector vector_gather(Arena *arena, const Vector *vector, Storage storage, Selection selection);
+/* These two borrow what the values point to. */
 Vector vector_gather_padded(Arena *arena, const Vector *vector, Storage storage,
                             Selection selection);
 /* One that is not constant. */

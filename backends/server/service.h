@@ -1,4 +1,4 @@
-/* HiveServer2's calls (TCLIService), on one connection. */
+/* One client's connection. */
 #pragma once
 
 #include "backends/server/engine.h"

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "analyzer/types/value.h"
+#include "ast/base/map.h"
 
 AcidFolder acid_folder_of(const char *path)
 {
@@ -110,4 +111,32 @@ bool deleted_rows_touch(DeletedRows deleted, int64_t write_id)
 {
     RowIdentity row = {.write_id = write_id};
     return deleted.count && bsearch(&row, deleted.items, deleted.count, sizeof row, compare_writes);
+}
+
+int32_t bucket_of_file(const char *name)
+{
+    Str text = str_from(name);
+    str_take_prefix(&text, STR("bucket_"));
+    return isdigit((unsigned char)text.data[0]) ? (int32_t)(strtol(text.data, NULL, 10) & INT32_MAX)
+                                                : -1;
+}
+
+RowSource *row_sources(Arena *arena, DiskEntries files)
+{
+    enum { FIRST_BUCKET_ID = 1 << 29, BUCKET_SHIFT = 16, BUCKET_MASK = 0xFFF };
+    RowSource *sources = ARENA_ARRAY(arena, RowSource, files.count);
+    Map uses = {0};
+    for (uint32_t i = 0; i < files.count; i++) {
+        int32_t bucket = bucket_of_file(files.items[i].name);
+        RowSource *source = &sources[i];
+        source->write_id = acid_folder_of(files.items[i].path).first;
+        source->bucket_id = FIRST_BUCKET_ID | (bucket < 0 ? 0 : bucket & BUCKET_MASK)
+                                                  << BUCKET_SHIFT;
+        Str key = {arena_copy(arena, source, sizeof *source), sizeof *source};
+        const RowSource *last = map_get(&uses, key);
+        if (last)
+            source->bucket_id = last->bucket_id + 1;
+        map_put(arena, &uses, key, source);
+    }
+    return sources;
 }

@@ -27,3 +27,14 @@ void deleted_rows_sort(DeletedRows *deleted);
 bool deleted_rows_have(DeletedRows deleted, RowIdentity row);
 /* Whether a row of that write is among them. */
 bool deleted_rows_touch(DeletedRows deleted, int64_t write_id);
+
+/* What ROW__ID says of every row in a file; the third part is the row's place in it. */
+typedef struct RowSource {
+    int64_t write_id;
+    int32_t bucket_id;
+} RowSource;
+
+/* One for each of a folder's files, no two alike. */
+RowSource *row_sources(Arena *arena, DiskEntries files);
+/* The number that a file's name starts with, or follows `bucket_`; else -1. */
+int32_t bucket_of_file(const char *name);

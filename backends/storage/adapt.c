@@ -161,15 +161,3 @@ Vector vector_adapt(Arena *arena, const FileLayout *layout, Adaptation rule, con
                    adapt(&adapter, from, to, vector_get(&vector, from->storage, row)));
     return adapted;
 }
-
-Vector vector_take(Arena *arena, const Type *type, const Vector *vector, const uint32_t *rows,
-                   size_t count)
-{
-    if (vector->constant)
-        return *vector;
-    Vector taken = vector_new(arena, type, count);
-    for (size_t i = 0; i < count; i++)
-        vector_set(arena, &taken, type->storage, count, i,
-                   vector_get(vector, type->storage, rows[i]));
-    return taken;
-}

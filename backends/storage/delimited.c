@@ -1,13 +1,13 @@
 /* LazySimpleSerDe and MultiDelimitSerDe: fields between separators, one separator for each level
  * of nesting. A field that does not parse is NULL, and so is one that is missing. */
 #include <endian.h>
-#include <nettle/base64.h>
 
 #include "analyzer/catalog/formats.h"
 #include "analyzer/catalog/setting_table.h"
 #include "analyzer/catalog/settings.h"
 #include "analyzer/types/decimal.h"
 #include "ast/base/utf8.h"
+#include "backends/storage/base64.h"
 #include "backends/storage/line_codec.h"
 #include "backends/storage/timestamp_formats.h"
 
@@ -121,29 +121,6 @@ static Str unescape(const Dialect *dialect, Arena *arena, Str text)
         buf_char(&plain, c);
     }
     return buf_view(&plain);
-}
-
-Str base64_or_plain(Arena *arena, Str text)
-{
-    for (size_t i = 0; i < text.length; i++)
-        if ((uint8_t)text.data[i] <= ' ')
-            return text;
-    struct base64_decode_ctx decoder;
-    base64_decode_init(&decoder);
-    size_t length = BASE64_DECODE_LENGTH(text.length);
-    uint8_t *bytes = arena_alloc_raw(arena, length);
-    bool is_padded = text.length && text.data[text.length - 1] == '=';
-    bool decodes = text.length % 4 != 1 &&
-                   base64_decode_update(&decoder, &length, bytes, text.length, text.data) &&
-                   (!is_padded || base64_decode_final(&decoder));
-    return decodes ? (Str){(const char *)bytes, length} : text;
-}
-
-void base64_append(Buf *out, Str bytes)
-{
-    size_t length = BASE64_ENCODE_RAW_LENGTH(bytes.length);
-    base64_encode_raw(buf_reserve(out, length), bytes.length, (const uint8_t *)bytes.data);
-    out->length += length;
 }
 
 static Value read_primitive(const Dialect *dialect, Arena *arena, const Type *type, Str text)

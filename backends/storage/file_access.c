@@ -120,17 +120,3 @@ const Type *layout_row_type(Arena *arena, const FileLayout *layout)
         fields[i] = (Field){layout->columns.items[i].name, layout->columns.items[i].type};
     return type_complex(arena, TYPE_STRUCT, fields, layout->columns.count);
 }
-
-static void release_arena(void *arena)
-{
-    arena_release(arena);
-}
-
-Arena *arena_inside(Arena *outer)
-{
-    Arena *arena = ARENA_NEW(outer, Arena);
-    arena_init(arena, outer->guard);
-    arena->budget = outer->budget;
-    arena_defer(outer, release_arena, arena);
-    return arena;
-}

@@ -132,8 +132,6 @@ static inline bool flag_or(Str text, bool otherwise)
 }
 
 const Type *layout_row_type(Arena *arena, const FileLayout *layout);
-/* An arena that can be reset by itself, and is released with the outer one. */
-Arena *arena_inside(Arena *outer);
 
 /* adapt.c */
 
@@ -150,6 +148,3 @@ Vector vector_adapt(Arena *arena, const FileLayout *layout, Adaptation rule, con
                     const Type *to, Vector vector, size_t rows);
 /* Absent for NULL. A string is borrowed. */
 Str value_as_text(Arena *arena, const Type *type, Value value, const Zone *zone);
-/* The chosen rows of a vector. Strings and lists are borrowed. */
-Vector vector_take(Arena *arena, const Type *type, const Vector *vector, const uint32_t *rows,
-                   size_t count);

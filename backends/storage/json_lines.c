@@ -5,6 +5,7 @@
 #include "analyzer/functions/json_tree.h"
 #include "ast/base/utf8.h"
 #include "backends/report/json.h"
+#include "backends/storage/base64.h"
 #include "backends/storage/line_codec.h"
 #include "backends/storage/timestamp_formats.h"
 

@@ -24,7 +24,3 @@ extern const LineCodec delimited_codec, csv_codec, regex_codec, json_codec;
 
 /* NULL if hqlc does not have the SerDe. */
 const LineCodec *line_codec_for(const TableStorage *storage);
-
-/* Binary values in text. What is not base64 reads as the bytes that it is. */
-Str base64_or_plain(Arena *arena, Str text);
-void base64_append(Buf *out, Str bytes);

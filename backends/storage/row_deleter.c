@@ -5,6 +5,7 @@
 
 #include "analyzer/catalog/partition_spec.h"
 #include "backends/storage/file_output.h"
+#include "backends/storage/gather.h"
 #include "backends/storage/scan.h"
 
 typedef VEC(int64_t) RowNumbers;
@@ -25,7 +26,7 @@ struct RowDeleter {
 RowDeleter *row_deleter_open(Ledger *ledger, const Table *table, Span span)
 {
     RowDeleter *deleter = NEW(ledger->cx, RowDeleter);
-    *deleter = (RowDeleter){ledger, table, span, .scratch = arena_within(ledger->cx)};
+    *deleter = (RowDeleter){ledger, table, span, .scratch = arena_inside(ledger->cx->arena)};
     return deleter;
 }
 
@@ -99,7 +100,8 @@ static bool keep_rows(void *data, const Batch *batch)
         const Type *type = work->columns.items[c].type;
         columns[c] = work->blanked && work->blanked[c]
                          ? vector_constant(work->arena, type, NULL_VALUE)
-                         : vector_take(work->arena, type, &batch->columns[c], kept, count);
+                         : vector_gather(work->arena, &batch->columns[c], type->storage,
+                                         (Selection){kept, count});
     }
     work->kept_rows += (int64_t)count;
     return !count || file_output_write(work->output, columns, count);
@@ -114,11 +116,11 @@ bool rewrite_file(Ledger *ledger, Place *place, const DiskEntry *file, const int
     ScanRequest request = scan_request_for(cx, table, ledger->span);
     FileLayout layout = {cx, table, place->storage, table->columns, request.zone};
     const char *stage = transaction_stage(transaction, file->path);
-    Rewriting work = {table->columns, .arena = arena_within(cx), dropped,
+    Rewriting work = {table->columns, .arena = arena_inside(cx->arena), dropped,
                       dropped ? dropped + dropped_count : NULL, blanked};
     if (!stage || !(work.output = file_output_open(cx, transaction, &layout,
                                                    path_join(cx->arena, stage, "new"),
-                                                   arena_within(cx), ledger->span)))
+                                                   arena_inside(cx->arena), ledger->span)))
         return false;
     const Scan *scan =
         scan_plan_files(cx, &request, place->partition, (DiskEntries){(DiskEntry *)file, 1, 1});

@@ -81,9 +81,9 @@ TableWriter *table_writer_open(Ledger *ledger, const WriteTarget *target)
                             .ledger = ledger,
                             .target = *target,
                             .zone = zone_for_table(cx, target->table),
-                            .waiting = arena_within(cx),
-                            .scratch = arena_within(cx),
-                            .batch = arena_within(cx)};
+                            .waiting = arena_inside(cx->arena),
+                            .scratch = arena_inside(cx->arena),
+                            .batch = arena_inside(cx->arena)};
     if (target->is_local) {
         transaction_allow_local(ledger->transaction);
         if (!local_output_check(cx, target->directory, target->span))

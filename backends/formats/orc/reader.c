@@ -8,6 +8,7 @@
 #include "backends/formats/columns.h"
 #include "backends/formats/formats.h"
 #include "backends/formats/orc/decoder.h"
+#include "backends/storage/gather.h"
 
 enum { EVENT_KIND, EVENT_WRITE, EVENT_BUCKET, EVENT_ROW_NUMBER, EVENT_ROW = 5, EVENT_FIELDS };
 enum { USUAL_BLOCK_BYTES = 256 << 10, LARGEST_BLOCK_BYTES = 1 << 23 };
@@ -341,7 +342,7 @@ static size_t read_batch(OrcReader *reader, Arena *arena, Vector *columns, size_
         if (read->error)
             return 0;
         if (count < rows)
-            vector = vector_take(arena, stored, &vector, kept, count);
+            vector = vector_gather(arena, &vector, stored->storage, (Selection){kept, count});
         columns[i] = vector_adapt(arena, read->layout, ADAPT_AS_ORC, stored, wanted, vector, count);
     }
     file_note_block(read, reader->offset, 0, count);

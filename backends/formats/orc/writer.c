@@ -3,10 +3,8 @@
 #include <math.h>
 
 #include "analyzer/catalog/settings.h"
-#include "ast/base/utf8.h"
-#include "backends/formats/columns.h"
 #include "backends/formats/formats.h"
-#include "backends/formats/orc/orc.h"
+#include "backends/formats/orc/encoder.h"
 
 enum {
     STRIPE_ROWS = 1 << 16,
@@ -24,27 +22,6 @@ static void *new_message(Arena *arena, const ProtobufCMessageDescriptor *kind)
     protobuf_c_message_init(kind, message);
     return message;
 }
-
-typedef struct Summary {
-    Extremes extremes;
-    uint64_t trues;
-} Summary;
-
-/* A column's share of the stripe. Bytes and booleans are made into runs only at its end. */
-typedef struct Pending {
-    Buf streams[ORC_STREAM_COUNT];
-    uint64_t rows;
-    Summary summary;
-    bool has_dictionary;
-    Map dictionary;
-} Pending;
-
-typedef struct OrcColumn {
-    const Type *type;
-    uint32_t end; /* the number after the last column beneath it */
-    Summary summary;
-    Pending pending;
-} OrcColumn;
 
 typedef struct OrcWriter {
     FileWrite *write;
@@ -112,140 +89,6 @@ static void *open_writer(FileWrite *write)
     buf_text(write->out, ORC_MAGIC);
     return writer;
 }
-
-/* Values to streams. */
-
-static void put_bit(Buf *out, uint64_t index, bool bit)
-{
-    if (index % 8 == 0)
-        buf_char(out, 0);
-    out->data[index / 8] = (char)(out->data[index / 8] | bit << (7 - index % 8));
-}
-
-static void put_direct_strings(Pending *pending, Arena *scratch, const Type *type, int stream,
-                               const Str *strings, size_t count)
-{
-    int64_t *lengths = arena_alloc_raw(scratch, count * sizeof *lengths);
-    for (size_t i = 0; i < count; i++) {
-        size_t padding = type->kind == TYPE_CHAR ? type->length - utf8_length(strings[i]) : 0;
-        buf_str(&pending->streams[stream], strings[i]);
-        buf_repeat(&pending->streams[stream], ' ', padding);
-        lengths[i] = (int64_t)(strings[i].length + padding);
-    }
-    integer_runs_put(&pending->streams[ORC_LENGTH], lengths, count, false);
-}
-
-static void put_strings(Pending *pending, Arena *scratch, const Type *type, const Str *strings,
-                        size_t count)
-{
-    Buf *data = &pending->streams[ORC_DATA];
-    if (!pending->summary.extremes.values)
-        pending->has_dictionary = type_is_text(type) && dictionary_pays(scratch, strings, count);
-    if (pending->has_dictionary)
-        integer_runs_put(
-            data, dictionary_numbers(data->arena, &pending->dictionary, scratch, strings, count),
-            count, false);
-    else
-        put_direct_strings(pending, scratch, type, ORC_DATA, strings, count);
-}
-
-static int64_t fraction_of(int64_t nanos)
-{
-    int zeros = 0;
-    if (!nanos || nanos % 100)
-        return nanos << 3;
-    for (nanos /= 10; nanos % 10 == 0 && zeros < 7; nanos /= 10)
-        zeros++;
-    return nanos << 3 | zeros;
-}
-
-static void put_wides(Pending *pending, Arena *scratch, const Type *type, const Int128 *wides,
-                      size_t count)
-{
-    int64_t *seconds = arena_alloc_raw(scratch, count * sizeof *seconds);
-    int64_t *others = arena_alloc_raw(scratch, count * sizeof *others);
-    bool is_decimal = type->kind == TYPE_DECIMAL;
-    for (size_t i = 0; i < count && is_decimal; i++) {
-        put_varint(&pending->streams[ORC_DATA],
-                   (UInt128)wides[i] << 1 ^ (UInt128)(wides[i] >> 127));
-        others[i] = type->scale;
-    }
-    for (size_t i = 0; i < count && !is_decimal; i++) {
-        int64_t whole = timestamp_seconds(wides[i]),
-                nanos = floor_modulo(wides[i], NANOS_PER_SECOND);
-        seconds[i] = whole + (whole < 0 && nanos >= NANOS_PER_MILLI) - ORC_EPOCH_SECONDS;
-        others[i] = fraction_of(nanos);
-    }
-    if (!is_decimal)
-        integer_runs_put(&pending->streams[ORC_DATA], seconds, count, true);
-    integer_runs_put(&pending->streams[ORC_SECONDARY], others, count, is_decimal);
-}
-
-static void put_column(OrcWriter *writer, uint32_t number, Arena *scratch, const Vector *vector,
-                       size_t rows);
-
-static void put_lists(OrcWriter *writer, uint32_t number, Arena *scratch, const ValueList *lists,
-                      size_t count)
-{
-    OrcColumn *columns = writer->columns.items;
-    const Type *type = columns[number].type;
-    Buf *streams = columns[number].pending.streams;
-    bool is_union = type->kind == TYPE_UNION;
-    int64_t *lengths = arena_alloc_raw(scratch, count * sizeof *lengths);
-    size_t entries = 0;
-    for (size_t i = 0; i < count; entries += (size_t)lengths[i++]) {
-        lengths[i] = is_union ? 1 : (int64_t)(lists[i].count / type->field_count);
-        if (is_union)
-            buf_char(&streams[ORC_DATA], (char)lists[i].items[0].integer);
-    }
-    if (type->kind == TYPE_ARRAY || type->kind == TYPE_MAP)
-        integer_runs_put(&streams[ORC_LENGTH], lengths, count, false);
-    for (uint32_t field = 0, child = number + 1; field < type->field_count;
-         field++, child = columns[child].end) {
-        const Type *own = type->fields[field].type;
-        Vector values = vector_new(scratch, own, entries);
-        size_t filled = 0;
-        for (const ValueList *list = lists; list < lists + count; list++)
-            for (size_t i = is_union ? 1 : field; i < list->count; i += type->field_count)
-                if (!is_union || list->items[0].integer == field)
-                    vector_set(scratch, &values, own->storage, entries, filled++, list->items[i]);
-        put_column(writer, child, scratch, &values, filled);
-    }
-}
-
-static void put_column(OrcWriter *writer, uint32_t number, Arena *scratch, const Vector *vector,
-                       size_t rows)
-{
-    guard_check_depth(scratch->guard);
-    const Type *type = writer->columns.items[number].type;
-    Pending *pending = &writer->columns.items[number].pending;
-    Extremes *extremes = &pending->summary.extremes;
-    Buf *data = &pending->streams[ORC_DATA];
-    for (size_t i = 0; i < rows; i++)
-        put_bit(&pending->streams[ORC_PRESENT], pending->rows++, !vector_is_null(vector, i));
-    size_t count;
-    Vector values = present_values(scratch, type, vector, rows, &count);
-    for (size_t i = 0; type->kind == TYPE_BOOLEAN && i < count; i++) {
-        put_bit(data, extremes->values + i, values.integers[i]);
-        pending->summary.trues += values.integers[i] != 0;
-    }
-    for (size_t i = 0; type->kind == TYPE_TINYINT && i < count; i++)
-        buf_char(data, (char)values.integers[i]);
-    for (size_t i = 0; type->storage == STORAGE_REAL && i < count; i++)
-        put_little_endian(data, bits_of_real(values.reals[i], real_size(type)), real_size(type));
-    if (type->storage == STORAGE_INTEGER && type->kind > TYPE_TINYINT)
-        integer_runs_put(data, values.integers, count, true);
-    else if (type->storage == STORAGE_WIDE)
-        put_wides(pending, scratch, type, values.wides, count);
-    else if (type->storage == STORAGE_STRING)
-        put_strings(pending, scratch, type, values.strings, count);
-    else if (type->storage == STORAGE_LIST)
-        put_lists(writer, number, scratch, values.lists, count);
-    extremes_add(writer->arena, extremes, type, &values, count);
-    extremes->nulls += rows - count;
-}
-
-/* Streams and metadata to the file. */
 
 static ProtobufCBinaryData packed(Arena *arena, const void *message)
 {
@@ -325,35 +168,11 @@ static ProtobufCBinaryData statistics_of(Arena *arena, const Type *type, const S
     return packed(arena, &all);
 }
 
-/* Completes a column's streams, and gives a bit for each one that it has. */
-static unsigned close_streams(OrcColumn *column, Arena *arena)
-{
-    Pending *pending = &column->pending;
-    const Type *type = column->type;
-    bool has_bytes =
-        type->kind == TYPE_BOOLEAN || type->kind == TYPE_TINYINT || type->kind == TYPE_UNION;
-    for (int kind = ORC_PRESENT; kind <= (has_bytes ? ORC_DATA : ORC_PRESENT); kind++) {
-        Str bytes = buf_view(&pending->streams[kind]);
-        pending->streams[kind] = buf_new(arena);
-        byte_runs_put(&pending->streams[kind], bytes);
-    }
-    StrVec words = {0};
-    VEC_FOREACH (entry, pending->dictionary.entries)
-        vec_push(arena, &words, entry->key);
-    put_direct_strings(pending, arena, type, ORC_DICTIONARY, words.items, words.count);
-    bool is_list = type->kind == TYPE_ARRAY || type->kind == TYPE_MAP;
-    return (pending->summary.extremes.nulls > 0) << ORC_PRESENT |
-           (type_is_primitive(type) || has_bytes) << ORC_DATA |
-           (type->storage == STORAGE_STRING || is_list) << ORC_LENGTH |
-           pending->has_dictionary << ORC_DICTIONARY |
-           (type->storage == STORAGE_WIDE) << ORC_SECONDARY;
-}
-
 static void emit_streams(OrcWriter *writer, uint32_t number, Orc__StripeFooter *footer)
 {
     OrcColumn *column = &writer->columns.items[number];
     Pending *pending = &column->pending;
-    unsigned kinds = close_streams(column, writer->arena);
+    unsigned kinds = orc_close_streams(column, writer->arena);
     for (uint32_t kind = 0; kind < ORC_STREAM_COUNT; kind++) {
         if (!(kinds >> kind & 1))
             continue;
@@ -414,7 +233,7 @@ static void write_rows(void *data, Arena *scratch, const Vector *vectors, size_t
     OrcWriter *writer = data;
     OrcColumn *columns = writer->columns.items;
     for (uint32_t number = 1; number < writer->columns.count; number = columns[number].end)
-        put_column(writer, number, scratch, vectors++, rows);
+        orc_encode(columns, number, scratch, vectors++, rows);
     if ((columns[0].pending.summary.extremes.values += rows) >= STRIPE_ROWS ||
         writer->arena->reserved >= STRIPE_BYTES)
         end_stripe(writer);
