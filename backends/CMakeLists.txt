@@ -1,5 +1,5 @@
 hqlc_layer(backends ABOVE optimizer)
-hqlc_link(backends inih jansson libcgraph)
+hqlc_link(backends inih libcgraph)
 hqlc_headers(backends libxml-2.0)
 find_package(BZip2 REQUIRED)
 target_link_libraries(hqlc_backends PUBLIC BZip2::BZip2)

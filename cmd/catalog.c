@@ -125,6 +125,8 @@ static int infer(Cli *cli)
     bool is_open =
         session_open(&work.session, HIVE_DEFAULT, NULL, &(SessionConfig){.mode = SESSION_COMPILE});
     int status = is_open ? STATUS_CLEAN : STATUS_MISUSE;
+    if (!is_open)
+        say(cli, STR("out of memory"));
     for (uint32_t i = 0; is_open && i < cli->operands.count; i++) {
         work.path = cli->operands.items[i].data;
         work.has_succeeded = false;

@@ -22,13 +22,13 @@ int command_diff(Cli *cli)
     int format = AS_TEXT;
     const char *base = NULL;
     double most_increase = INFINITY;
-    Repository after = {.arena = cli->arena, .options.keys = &LINT_KEYS};
+    Repository *after = repository_new(cli->arena, (RepositoryOptions){.keys = &LINT_KEYS});
     const Option options[] = {
         OPTION_TEXT("base", "REV", &base, "compare with this git revision, not OLD with NEW"),
         OPTION_CHOICE("format", "text|markdown", &format, "what to print (default: text)"),
         {0, "max-cost-increase", "PERCENT", set_percent, &most_increase,
          "fail if a statement's cost rises by more"},
-        REPOSITORY_OPTIONS(&after.options),
+        REPOSITORY_OPTIONS(&after->options),
         {0},
     };
     if (!script_options_read(cli, options, ".", &flags))
@@ -37,20 +37,20 @@ int command_diff(Cli *cli)
         cli_misuse(cli, "expected OLD and NEW, which are two files or two folders, or --base REV");
         return cli->status;
     }
-    script_options_for_repository(&flags, &after.options);
-    Repository before = after;
-    before.options.at_revision = base;
+    script_options_for_repository(&flags, &after->options);
+    Repository *before = repository_new(cli->arena, after->options);
+    before->options.at_revision = base;
     if (!base) {
-        before.options.inputs.count = after.options.inputs.count = 1;
-        after.options.inputs.items++;
+        before->options.inputs.count = after->options.inputs.count = 1;
+        after->options.inputs.items++;
     }
 
     int status = STATUS_MISUSE;
-    if (repository_open(&after) && repository_open(&before)) {
-        if (!base && before.names_files != after.names_files) {
+    if (repository_open(after) && repository_open(before)) {
+        if (!base && before->names_files != after->names_files) {
             cli_misuse(cli, "cannot compare a file with a folder");
         } else {
-            PlanDiff diff = diff_plans(&before, &after, most_increase);
+            PlanDiff diff = diff_plans(before, after, most_increase);
             Buf out = buf_new(cli->arena);
             if (format == AS_MARKDOWN)
                 diff_write_markdown(&out, &diff);
@@ -60,5 +60,5 @@ int command_diff(Cli *cli)
             status = diff.failures ? STATUS_FINDINGS : STATUS_CLEAN;
         }
     }
-    return script_close_repository(&before, script_close_repository(&after, status));
+    return script_report_problems(before, script_report_problems(after, status));
 }

@@ -7,6 +7,7 @@
 #include "backends/report/finding.h"
 #include "backends/session/record.h"
 #include "backends/sql/emit.h"
+#include "cmd/json_array.h"
 #include "cmd/runner.h"
 
 enum {

@@ -60,7 +60,7 @@ static int trace(Cli *cli, Repository *repository, const LineageFlags *flags)
 int command_lineage(Cli *cli)
 {
     LineageFlags flags = {.level = LEVEL_UNSTATED, .name_space = "hive"};
-    Repository repository = {.arena = cli->arena, .options.keys = &LINT_KEYS};
+    Repository *repository = repository_new(cli->arena, (RepositoryOptions){.keys = &LINT_KEYS});
     const Option options[] = {
         OPTION_CHOICE("format", "text|json|openlineage|dot|svg|png", &flags.format,
                       "what to print (default: text)"),
@@ -71,7 +71,7 @@ int command_lineage(Cli *cli)
                       "how fine (default: column; table in pictures)"),
         OPTION_TEXT("namespace", "NAME", &flags.name_space,
                     "of OpenLineage's jobs and data sets (default: hive)"),
-        REPOSITORY_OPTIONS(&repository.options),
+        REPOSITORY_OPTIONS(&repository->options),
         {0},
     };
     if (!script_options_read(cli, options, ".", &flags.script))
@@ -80,8 +80,7 @@ int command_lineage(Cli *cli)
         cli_misuse(cli, "a PNG is not for a terminal; add `> lineage.png`");
         return cli->status;
     }
-    script_options_for_repository(&flags.script, &repository.options);
-    return script_close_repository(&repository, repository_open(&repository)
-                                                    ? trace(cli, &repository, &flags)
-                                                    : STATUS_MISUSE);
+    script_options_for_repository(&flags.script, &repository->options);
+    return script_report_problems(
+        repository, repository_open(repository) ? trace(cli, repository, &flags) : STATUS_MISUSE);
 }

@@ -121,7 +121,7 @@ int command_lint(Cli *cli)
     LintFlags flags = {0};
     if (!read_flags(cli, &flags))
         return cli->status;
-    Repository repository = {.arena = cli->arena, .options = flags.repository};
-    return script_close_repository(
-        &repository, repository_open(&repository) ? check(&repository, &flags) : STATUS_MISUSE);
+    Repository *repository = repository_new(cli->arena, flags.repository);
+    return script_report_problems(
+        repository, repository_open(repository) ? check(repository, &flags) : STATUS_MISUSE);
 }

@@ -1,12 +1,10 @@
 /* The entry point: finds the subcommand and runs it on a large stack. */
-#include <jansson.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "ast/base/suggest.h"
 #include "ast/base/workers.h"
 #include "cmd/options.h"
+#include <jansson.h>
+#include <signal.h>
+#include <stdlib.h>
 
 static const struct {
     const char *name, *summary;
@@ -87,7 +85,7 @@ static void *allocate_or_exit(size_t size)
     if (memory)
         return memory;
     cli_write(NULL, STR(""), STR("hqlc: out of memory\n"));
-    _exit(STATUS_MISUSE);
+    cli_end_abruptly();
 }
 
 int main(int argc, char **argv)

@@ -14,11 +14,29 @@ enum { FIRST_LONG_CODE = 256, HELP_COLUMN = 30 };
 
 typedef VEC(const Option *) Options;
 
+static struct {
+    void (*run)(void *data);
+    void *data;
+} last_task;
+
+void cli_on_abrupt_end(void (*task)(void *data), void *data)
+{
+    last_task.run = task;
+    last_task.data = data;
+}
+
+void cli_end_abruptly(void)
+{
+    if (last_task.run)
+        last_task.run(last_task.data);
+    _exit(STATUS_MISUSE);
+}
+
 static _Noreturn void stop_writing(void)
 {
     if (errno != EPIPE) /* the reader has left, and wants no message */
         perror("hqlc: cannot write the output");
-    _exit(STATUS_MISUSE);
+    cli_end_abruptly();
 }
 
 void cli_flush(void)

@@ -77,3 +77,7 @@ bool cli_misuse(Cli *cli, const char *format, ...) PRINTF_LIKE(2, 3);
 void cli_write(void *unused, Str out, Str err);
 /* Flushes standard output in the same way. */
 void cli_flush(void);
+/* Ends the program with STATUS_MISUSE while other threads may be at work, after the one task that
+ * was asked for; NULL asks for none. */
+_Noreturn void cli_end_abruptly(void);
+void cli_on_abrupt_end(void (*task)(void *data), void *data);

@@ -3,6 +3,7 @@
 #include "backends/report/finding.h"
 #include "backends/report/tree_json.h"
 #include "backends/session/record.h"
+#include "cmd/json_array.h"
 #include "cmd/script_options.h"
 
 enum { FORMAT_TREE, FORMAT_SQL, FORMAT_JSON, FORMAT_JSONL, FORMAT_NONE };

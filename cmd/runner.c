@@ -1,3 +1,4 @@
+/* A driver whose statements run, with a warehouse, a progress line and Ctrl-C. */
 #include "cmd/runner.h"
 
 #include <stdlib.h>
@@ -34,10 +35,7 @@ static bool execute(void *data, Session *session, Outcome *outcome)
 /* So that tables made in the database of --database are not kept without it. */
 static bool keep_database(Runner *runner, Ctx *cx, const char *name)
 {
-    Database database = {.name = name_make(cx->arena, str_from(name)), .presumed = true};
-    CatalogChange change = {0};
-    if (!catalog_find_database(cx, database.name))
-        change_database(cx, &change, NULL, &database);
+    CatalogChange change = change_to_database(cx, name);
     return transaction_commit(transaction_begin(cx, &runner->executor.warehouse, (Span){0}),
                               change);
 }
@@ -67,16 +65,21 @@ bool option_set_size(Cli *cli, const Option *option, const char *text)
     return true;
 }
 
-/* Also when the program ends early, as it does if its output is closed. */
-static void close_warehouse(int status, void *data)
+static void remove_temporary(void *warehouse)
 {
-    (void)status;
+    warehouse_remove_temporary(warehouse);
+}
+
+static void close_runner(void *data)
+{
     Runner *runner = data;
+    progress_close(&runner->progress);
+    cli_on_abrupt_end(NULL, NULL);
     if (runner->has_warehouse) {
         ctx_begin_statement(&runner->flags.driver.first.cx);
         warehouse_close(&runner->executor.warehouse);
     }
-    runner->has_warehouse = false;
+    driver_close(&runner->flags.driver);
 }
 
 int runner_run(Cli *cli, Runner *runner)
@@ -94,7 +97,8 @@ int runner_run(Cli *cli, Runner *runner)
     driver->prepare = open_warehouse;
     if (!runner->flags.silent && isatty(STDERR_FILENO))
         progress_open(&runner->progress);
-    on_exit(close_warehouse, runner);
+    arena_defer(cli->arena, close_runner, runner);
+    cli_on_abrupt_end(remove_temporary, &runner->executor.warehouse);
     bool is_open = driver_open(driver);
     if (is_open) {
         if (runner->serve)
@@ -104,9 +108,6 @@ int runner_run(Cli *cli, Runner *runner)
         else
             driver_run(driver, runner->flags.inputs);
     }
-    progress_close(&runner->progress);
-    close_warehouse(0, runner);
-    driver_close(driver);
     if (runner->serve && is_open)
         return cli->status;
     if (*interrupted)

@@ -5,8 +5,8 @@
 #include "cmd/progress.h"
 #include "cmd/script_options.h"
 
-/* It is the first member of a subcommand's state, which all of the driver's callbacks receive. An
- * exit handler looks at it, so that state is static. */
+/* It is the first member of a subcommand's state, which all of the driver's callbacks receive. It
+ * is closed last of all, so that state is static. */
 typedef struct Runner {
     ScriptFlags flags;
     WarehouseOptions place;

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "backends/report/finding.h"
-#include "backends/report/json.h"
 #include "backends/session/encoding.h"
 
 enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
@@ -111,31 +110,8 @@ void script_options_for_repository(const ScriptFlags *flags, RepositoryOptions *
         options->setup.version = 0;
 }
 
-int script_close_repository(Repository *repository, int status)
+int script_report_problems(Repository *repository, int status)
 {
     cli_write(NULL, STR(""), (Str){repository->problems.data, repository->problems.length});
-    repository_close(repository);
     return repository->problems.length ? STATUS_MISUSE : status;
-}
-
-void json_array_item(Buf *out, const json_t *record)
-{
-    buf_text(out, ",\n");
-    json_append(out, record, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-}
-
-/* Only the writer knows which item comes first: it turns that one's comma into the bracket. */
-void json_array_write(bool *begun, Str out, Str err)
-{
-    if (out.length && !*begun) {
-        cli_write(NULL, STR("["), STR(""));
-        out = str_slice(out, 1, out.length);
-        *begun = true;
-    }
-    cli_write(NULL, out, err);
-}
-
-void json_array_end(bool begun)
-{
-    cli_write(NULL, begun ? STR("\n]\n") : STR("[]\n"), STR(""));
 }

@@ -1,8 +1,6 @@
 /* The options of every subcommand that reads scripts: Hive's own, and a few of ours. */
 #pragma once
 
-#include <jansson.h>
-
 #include "backends/repository/repository.h"
 #include "cmd/options.h"
 
@@ -36,12 +34,6 @@ void script_write_diagnostics(const ScriptFlags *flags, Session *session);
                     "use this in place of the nearest " CONFIG_NAME),                              \
         OPTION_TEXT("root", "FOLDER", &(options)->root, "look for definitions beneath this")
 void script_options_for_repository(const ScriptFlags *flags, RepositoryOptions *options);
-/* Prints the repository's problems, closes it, and returns the exit status: the given one, if it
+/* Prints the repository's problems, and returns the exit status: the given one, if it
  * had none. */
-int script_close_repository(Repository *repository, int status);
-
-/* For --format json, which is one array of records: the listener calls json_array_item, the driver
- * writes through json_array_write, and json_array_end follows the run. `begun` starts as false. */
-void json_array_item(Buf *out, const json_t *record);
-void json_array_write(bool *begun, Str out, Str err);
-void json_array_end(bool begun);
+int script_report_problems(Repository *repository, int status);

@@ -15,7 +15,7 @@ enum { AS_TEXT, AS_JUNIT };
 typedef struct Testing {
     Cli *cli;
     ScriptFlags flags;
-    Repository repository;
+    Repository *repository;
     TrialOptions options;
     int format;
     const char *filter;
@@ -68,7 +68,7 @@ static DriverInput home_of(const Trial *trial)
 static bool open_repository(Testing *testing)
 {
     Arena *arena = testing->cli->arena;
-    Repository *repository = &testing->repository;
+    Repository *repository = testing->repository;
     script_options_for_repository(&testing->flags, &repository->options);
     DriverInputs *inputs = &repository->options.inputs;
     *inputs = (DriverInputs){0};
@@ -99,7 +99,7 @@ static void run_trial(void *data, size_t index, unsigned worker)
     Testing *testing = data;
     if (!*testing->options.cancelled)
         trial_run(&testing->trials.items[index], testing->options,
-                  &testing->repository.workers[worker].lasting);
+                  &testing->repository->workers[worker].lasting);
 }
 
 static void correct_files(Testing *testing)
@@ -139,7 +139,7 @@ static int run_tests(Testing *testing)
 {
     Arena *arena = testing->cli->arena;
     testing->options.cancelled = interrupt_catch();
-    workers_run(testing->repository.worker_count, testing->trials.count, run_trial, testing);
+    workers_run(testing->repository->worker_count, testing->trials.count, run_trial, testing);
     if (*testing->options.cancelled)
         return STATUS_SIGNAL + *testing->options.cancelled;
     correct_files(testing);
@@ -154,7 +154,9 @@ static int run_tests(Testing *testing)
 
 int command_test(Cli *cli)
 {
-    Testing testing = {cli, .repository.arena = cli->arena, .problems = buf_new(cli->arena)};
+    Testing testing = {cli,
+                       .repository = repository_new(cli->arena, (RepositoryOptions){.keys = NULL}),
+                       .problems = buf_new(cli->arena)};
     const Option options[] = {
         OPTION_CHOICE("format", "text|junit", &testing.format, "what to print (default: text)"),
         OPTION_TEXT("filter", "TEXT", &testing.filter, "run the tests whose names have this"),
@@ -163,7 +165,7 @@ int command_test(Cli *cli)
         OPTION_FLAG("list-all", &testing.is_verbose, "also name the tests that pass"),
         OPTION_FLAG("allow-exec", &testing.options.allow_exec,
                     "let `!` and TRANSFORM start programs"),
-        REPOSITORY_OPTIONS(&testing.repository.options),
+        REPOSITORY_OPTIONS(&testing.repository->options),
         {0},
     };
     if (!script_options_read(cli, options, ".", &testing.flags))
@@ -171,8 +173,8 @@ int command_test(Cli *cli)
     find_tests(&testing);
     int status = STATUS_MISUSE;
     if (!testing.problems.length)
-        status = script_close_repository(&testing.repository,
-                                         open_repository(&testing) ? run_tests(&testing) : status);
+        status = script_report_problems(testing.repository,
+                                        open_repository(&testing) ? run_tests(&testing) : status);
     cli_write(NULL, STR(""), buf_view(&testing.problems));
     return testing.problems.length ? STATUS_MISUSE : status;
 }

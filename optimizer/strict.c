@@ -251,7 +251,7 @@ void check_final_plan(Ctx *cx, const Statement *statement)
         statement_walk(cx, statement, check_join, cx);
 }
 
-static WalkAction stop_at_cross_product(void *data, const Plan *plan)
+WalkAction stop_at_cross_product(void *data, const Plan *plan)
 {
     return is_cross_product(data, plan) ? WALK_STOP : WALK_CONTINUE;
 }

@@ -9,3 +9,5 @@ void check_partition_filters(const Optimizer *optimizer);
 /* Reports each join without a key, and each OFFSET without an order. */
 void check_final_plan(Ctx *cx, const Statement *statement);
 bool statement_has_cross_product(Ctx *cx, const Statement *statement);
+/* Its data is the context. */
+PlanVisitor stop_at_cross_product;

@@ -11,12 +11,16 @@ add_executable(random_queries support/random_queries.c)
 add_executable(hive_client support/hive_client.c)
 target_link_libraries(hive_client PRIVATE hqlc_backends)
 
-# hqlc with allocations and disk operations that fail on demand.
-add_executable(faulty_hqlc support/faults.c ../cmd/main.c ../ast/base/arena.c)
-target_compile_definitions(faulty_hqlc PRIVATE ARENA_WITHOUT_CHUNKS)
-target_link_libraries(faulty_hqlc PRIVATE hqlc_cmd)
-foreach(function malloc calloc write fsync mkdir rename remove unlink)
-    target_link_options(faulty_hqlc PRIVATE -Wl,--wrap=${function})
+# hqlc and libhqlc with allocations and disk operations that fail on demand.
+add_executable(faulty_hqlc ../cmd/main.c)
+add_executable(faulty_library support/library_run.c)
+foreach(program faulty_hqlc faulty_library)
+    target_sources(${program} PRIVATE support/faults.c ../ast/base/arena.c)
+    target_compile_definitions(${program} PRIVATE ARENA_WITHOUT_CHUNKS)
+    target_link_libraries(${program} PRIVATE hqlc_cmd)
+    foreach(function malloc calloc write fsync mkdir rename remove unlink)
+        target_link_options(${program} PRIVATE -Wl,--wrap=${function})
+    endforeach()
 endforeach()
 
 add_executable(run_cases support/run_cases.c)

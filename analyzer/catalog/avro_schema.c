@@ -1,9 +1,8 @@
 /* From a schema's JSON to its tree. */
 #include "analyzer/catalog/avro_schema.h"
 
-#include <jansson.h>
-
 #include "analyzer/catalog/setting_table.h"
+#include "ast/base/json.h"
 #include "ast/base/map.h"
 
 typedef struct Parser {
@@ -219,21 +218,13 @@ static Str without_comments(Arena *arena, Str text)
     return (Str){copy, text.length};
 }
 
-static void release_json(void *json)
-{
-    json_decref(json);
-}
-
 const AvroSchema *avro_schema_parse(Arena *arena, Str text, const char **why)
 {
     Parser parser = {arena, .space = ""};
     json_error_t error;
     text = without_comments(arena, text);
-    json_t *json =
-        json_loadb(text.data, text.length, JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &error);
+    json_t *json = json_parse(arena, text, JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &error);
     const AvroSchema *schema = NULL;
-    if (json)
-        arena_defer(arena, release_json, json);
     if (!json)
         reject(&parser, "is not JSON: ", error.text);
     else if (strcmp(text_at(json, "type"), "record") != 0)

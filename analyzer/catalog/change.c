@@ -49,6 +49,17 @@ void change_open_partitions(Ctx *cx, CatalogChange *change, const Table *table)
     change_table(cx, change, table, draft);
 }
 
+CatalogChange change_to_database(Ctx *cx, const char *name)
+{
+    Database *database = NEW(cx, Database);
+    *database = (Database){.name = name_make(cx->arena, str_from(name)), .presumed = true};
+    CatalogChange change = {0};
+    if (!catalog_find_database(cx, database->name))
+        change_database(cx, &change, NULL, database);
+    change_use(cx, &change, database->name);
+    return change;
+}
+
 Table *table_draft(Ctx *cx, const Table *table)
 {
     return arena_copy(cx->arena, table, sizeof *table);

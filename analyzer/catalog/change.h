@@ -55,6 +55,9 @@ void change_object(Ctx *cx, CatalogChange *change, const CatalogObject *before,
 /* From now on the table may have partitions that the catalog does not list. */
 void change_open_partitions(Ctx *cx, CatalogChange *change, const Table *table);
 
+/* USE, of a database that is presumed to exist if it is not defined. */
+CatalogChange change_to_database(Ctx *cx, const char *name);
+
 /* Shallow copies in the statement arena, to be altered and then given as an `after`. Their vectors
  * are shared: replace one, never write into it. */
 Table *table_draft(Ctx *cx, const Table *table);

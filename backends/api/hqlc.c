@@ -176,19 +176,12 @@ static void drive(Call *call, DriverSetup setup)
     call->status = call->status ? call->status : (HqlcStatus)driver_status(&call->driver);
 }
 
-static void close_repository(void *repository)
-{
-    repository_close(repository);
-}
-
 static void lint(Call *call, DriverSetup setup)
 {
     setup.assume_strict = setup.open_world = setup.hide_environment = true;
-    Repository *repository = ARENA_NEW(&call->arena, Repository);
-    *repository = (Repository){
-        .arena = &call->arena,
-        .options = {.inputs = {&call->input, 1, 0}, .keys = &LINT_KEYS, .setup = setup}};
-    arena_defer(&call->arena, close_repository, repository);
+    Repository *repository = repository_new(
+        &call->arena,
+        (RepositoryOptions){.inputs = {&call->input, 1, 0}, .keys = &LINT_KEYS, .setup = setup});
     LintResult result = repository_open(repository) ? lint_repository(repository, &(LintRequest){0})
                                                     : (LintResult){0};
     VEC_FOREACH (finding, result.findings) {

@@ -4,9 +4,9 @@
 #include <math.h>
 
 #include "analyzer/ddl/ddl.h"
+#include "ast/base/json.h"
 #include "backends/explain/reads.h"
 #include "backends/lineage/flows.h"
-#include "backends/report/json.h"
 
 static json_t *add_array(json_t *object, const char *key)
 {

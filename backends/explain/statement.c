@@ -2,12 +2,12 @@
 #include "backends/explain/statement.h"
 
 #include "analyzer/ddl/ddl.h"
+#include "ast/base/json.h"
 #include "ast/print.h"
 #include "backends/execute/executor.h"
 #include "backends/explain/hive_layout.h"
 #include "backends/explain/plan_record.h"
 #include "backends/explain/reads.h"
-#include "backends/report/json.h"
 #include "backends/report/safe_text.h"
 #include "backends/session/compile.h"
 #include "backends/sql/emit.h"
@@ -55,15 +55,14 @@ static void write_dependencies(Ctx *cx, Buf *out, const Outcome *outcome)
     TableReads reads = reads_of(cx, outcome);
     VEC_FOREACH (read, reads) {
         const Table *table = (*read)->table;
-        json_array_append_new(tables,
-                              json_pack("{soss}", "tablename",
-                                        json_text(cx->arena, entity_name(cx, table, STR(""))),
-                                        "tabletype", KINDS[table->kind]));
+        json_push(cx->arena, tables,
+                  json_pack("{soss}", "tablename",
+                            json_text(cx->arena, entity_name(cx, table, STR(""))), "tabletype",
+                            KINDS[table->kind]));
         VEC_FOREACH (partition, (*read)->partitions.entries)
-            json_array_append_new(
-                partitions,
-                json_pack("{so}", "partitionName",
-                          json_text(cx->arena, entity_name(cx, table, partition->key))));
+            json_push(cx->arena, partitions,
+                      json_pack("{so}", "partitionName",
+                                json_text(cx->arena, entity_name(cx, table, partition->key))));
     }
     write_json_line(out, all);
 }
@@ -137,16 +136,16 @@ static void write_authorization(Ctx *cx, Buf *out, const Outcome *outcome)
         if (!object)
             buf_format(out, "%s: \n", parts[i].name);
         VEC_FOREACH (value, parts[i].values) {
-            json_array_append_new(list, json_text(cx->arena, *value));
+            json_push(cx->arena, list, json_text(cx->arena, *value));
             if (object)
                 continue;
             buf_text(out, "  ");
             terminal_write(out, *value, false);
             buf_char(out, '\n');
         }
-        if (object)
-            json_object_set(object, parts[i].name,
-                            parts[i].is_list ? list : json_array_get(list, 0));
+        if (object && (parts[i].is_list || parts[i].values.count))
+            json_put(cx->arena, object, parts[i].name,
+                     json_incref(parts[i].is_list ? list : json_array_get(list, 0)));
     }
     if (object)
         write_json_line(out, object);

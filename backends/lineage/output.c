@@ -3,7 +3,7 @@
 
 #include <time.h>
 
-#include "backends/report/json.h"
+#include "ast/base/json.h"
 #include "backends/report/safe_text.h"
 
 #define PRODUCER "urn:hqlc:" HQLC_VERSION

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "ast/base/file.h"
+#include "ast/base/json.h"
 #include "ast/base/utf8.h"
-#include "backends/report/json.h"
 
 enum { BASELINE_VERSION = 1, FINGERPRINT_BYTES = 12, LINE_REACH = 500 };
 
@@ -48,12 +48,12 @@ static json_t *read_entries(Repository *repository, const char *path)
     }
     str_take_prefix(&text, STR("\xEF\xBB\xBF"));
     json_error_t problem;
-    json_t *baseline = json_loadb(text.data, text.length, 0, &problem);
+    json_t *baseline = json_parse(repository->arena, text, 0, &problem);
     if (!baseline) {
         repository_problem(repository, "%s:%d: not a baseline: it is not JSON", path, problem.line);
         return NULL;
     }
-    json_t *entries = json_object_get(json_owned(repository->arena, baseline), "findings");
+    json_t *entries = json_object_get(baseline, "findings");
     bool is_sound = json_integer_value(json_object_get(baseline, "version")) == BASELINE_VERSION &&
                     json_is_array(entries);
     for (size_t i = 0; is_sound && i < json_array_size(entries); i++)

@@ -3,8 +3,8 @@
 
 #include <ctype.h>
 
+#include "ast/base/json.h"
 #include "backends/lint/baseline.h"
-#include "backends/report/json.h"
 
 static const char *full_message(Arena *arena, const Finding *finding)
 {

@@ -1,7 +1,7 @@
 /* Prints rows as they come. */
 #include "backends/report/row_printer.h"
 
-#include "backends/report/json.h"
+#include "ast/base/json.h"
 #include "backends/report/safe_text.h"
 
 enum { ROWS_THAT_SIZE_A_TABLE = 1000 };

@@ -1,8 +1,8 @@
 /* Turns nodes into objects by their table of fields. */
 #include "backends/report/tree_json.h"
 
+#include "ast/base/json.h"
 #include "ast/fields.h"
-#include "backends/report/json.h"
 
 /* jansson reads no more than JSON_PARSER_MAX_DEPTH levels, and a list adds one to its nodes'. */
 enum { DEEPEST_NODE = JSON_PARSER_MAX_DEPTH / 2 - 2 };

@@ -135,7 +135,6 @@ static void load(void *data, RepoFile *file, size_t index, RepoWorker *worker)
 
 bool repository_open(Repository *r)
 {
-    r->problems = buf_new(r->arena);
     discover_files(r);
     if (r->options.at_revision && !r->problems.length)
         go_back_to_revision(r);
@@ -174,8 +173,9 @@ bool repository_open(Repository *r)
     return has_found;
 }
 
-void repository_close(Repository *repository)
+static void close_repository(void *data)
 {
+    const Repository *repository = data;
     VEC_FOREACH (setup, repository->setups)
         for (size_t i = 0; i < COUNT_OF((*setup)->by_version); i++)
             if ((*setup)->by_version[i])
@@ -184,6 +184,14 @@ void repository_close(Repository *repository)
         arena_release(&repository->workers[i].lasting);
         arena_release(&repository->workers[i].scratch);
     }
+}
+
+Repository *repository_new(Arena *arena, RepositoryOptions options)
+{
+    Repository *repository = ARENA_NEW(arena, Repository);
+    *repository = (Repository){.arena = arena, .options = options, .problems = buf_new(arena)};
+    arena_defer(arena, close_repository, repository);
+    return repository;
 }
 
 HiveVersions repository_next_version(const RepoFile *file, HiveVersions tried)

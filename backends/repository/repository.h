@@ -1,10 +1,11 @@
 /* A repository of scripts: its files, the configuration of each, and one catalog of what they
  * define.
  *
- *   Repository repository = {.arena = arena, .options = {...}};
- *   if (repository_open(&repository))
- *       repository_each(&repository, task, data);    in which: repository_run(file, version,
- * &config) repository_close(&repository);
+ *   Repository *repository = repository_new(arena, options);
+ *   if (repository_open(repository))
+ *       repository_each(repository, task, data);
+ *
+ * The task calls repository_run(file, version, &config).
  */
 #pragma once
 
@@ -62,7 +63,7 @@ typedef struct RepoFile {
 
 /* A thread's memory. */
 typedef struct RepoWorker {
-    Arena lasting; /* until the repository closes */
+    Arena lasting; /* as long as the repository */
     Arena scratch; /* until the task ends */
     Guard guard;
 } RepoWorker;
@@ -86,9 +87,10 @@ typedef struct Repository {
     unsigned worker_count;
 } Repository;
 
-/* False if the problems leave nothing to do. It must not move, and must be closed either way. */
+/* It lasts as long as the arena. */
+Repository *repository_new(Arena *arena, RepositoryOptions options);
+/* False if the problems leave nothing to do. */
 bool repository_open(Repository *repository);
-void repository_close(Repository *repository);
 
 void repository_problem(Repository *repository, const char *format, ...) PRINTF_LIKE(2, 3);
 

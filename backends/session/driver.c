@@ -144,13 +144,7 @@ static void select_database(void *data)
 {
     Driver *driver = data;
     Ctx *cx = &driver->first.cx;
-    Database database = {.name = name_make(cx->arena, str_from(driver->setup.database)),
-                         .presumed = true};
-    CatalogChange change = {0};
-    if (!catalog_find_database(cx, database.name))
-        change_database(cx, &change, NULL, &database);
-    change_use(cx, &change, database.name);
-    catalog_apply(cx, change);
+    catalog_apply(cx, change_to_database(cx, driver->setup.database));
 }
 
 static void protect(Session *session, void (*work)(void *data), void *data)

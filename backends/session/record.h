@@ -1,7 +1,7 @@
 /* The line that --format jsonl prints for a statement. */
 #pragma once
 
-#include "backends/report/json.h"
+#include "ast/base/json.h"
 #include "backends/session/session.h"
 
 /* file, line, ok, ms, the first error and any other findings. The statement arena owns it. */

@@ -110,8 +110,12 @@ static void apply(void *data)
 /* If memory or stack runs out, all that is left of the statement is the report of that. */
 static bool protect(Step *step, void (*work)(void *data))
 {
-    if (ctx_protect(&step->session->cx, step->outcome.span, work, step))
+    Session *session = step->session;
+    if (ctx_protect(&session->cx, step->outcome.span, work, step))
         return true;
+    /* Only in `run` is that the statement's own fault, and not a verdict that is missing. */
+    session->had_trouble |= session->config.mode != SESSION_RUN &&
+                            diag_first_error(&session->cx, 0)->code == DIAG_OUT_OF_MEMORY;
     step->outcome = (Outcome){.span = step->outcome.span};
     return false;
 }

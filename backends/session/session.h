@@ -56,7 +56,7 @@ struct Session {
     SessionConfig config;
     uint32_t statements, failures;
     bool stopped;      /* by quit, or by an error under stop_at_error */
-    bool had_trouble;  /* something went wrong outside of any statement */
+    bool had_trouble;  /* something went wrong that is no statement's fault */
     bool is_preparing; /* it is reading the -i files */
     Buf out, err;      /* for the listener to write to; the driver takes the text away */
 

@@ -97,9 +97,7 @@ static int write_anew(Ctx *cx, const char *path)
 
 static bool apply_line(Ctx *cx, Str line)
 {
-    json_t *edits = json_loadb(line.data, line.length, JSON_ALLOW_NUL, NULL);
-    if (edits)
-        json_owned(cx->arena, edits);
+    json_t *edits = json_parse(cx->arena, line, JSON_ALLOW_NUL, NULL);
     if (!json_is_array(edits))
         return false;
     for (size_t i = 0; i < json_array_size(edits); i++) {

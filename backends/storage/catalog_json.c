@@ -2,6 +2,8 @@
  * A field that is empty or zero is left out. */
 #include "backends/storage/catalog_json.h"
 
+#include <math.h>
+
 #include "analyzer/catalog/formats.h"
 #include "analyzer/catalog/type_syntax.h"
 #include "analyzer/types/type.h"
@@ -15,14 +17,14 @@ typedef struct Coder {
 } Coder;
 
 /* Text that is not UTF-8, such as a delimiter of one high byte, is an array of its bytes. */
-static json_t *text_to_json(Str text)
+static void put_text(Coder coder, const char *key, Str text)
 {
-    if (utf8_is_valid(text))
-        return json_stringn_nocheck(text.data, text.length);
-    json_t *bytes = json_array();
-    for (size_t i = 0; i < text.length; i++)
-        json_array_append_new(bytes, json_integer((unsigned char)text.data[i]));
-    return bytes;
+    Arena *arena = coder.cx->arena;
+    bool is_utf8 = utf8_is_valid(text);
+    json_t *json = json_put(arena, coder.object, key,
+                            is_utf8 ? json_stringn_nocheck(text.data, text.length) : json_array());
+    for (size_t i = 0; !is_utf8 && i < text.length; i++)
+        json_push(arena, json, json_integer((unsigned char)text.data[i]));
 }
 
 static Str text_from_json(Ctx *cx, const json_t *json)
@@ -40,7 +42,7 @@ static void code_text(Coder coder, const char *key, Str *text)
     if (!coder.writes)
         *text = text_from_json(coder.cx, json_object_get(coder.object, key));
     else if (text->data)
-        json_object_set_new(coder.object, key, text_to_json(*text));
+        put_text(coder, key, *text);
 }
 
 static void code_name(Coder coder, const char *key, Name *name)
@@ -64,7 +66,7 @@ static int64_t code_integer(Coder coder, const char *key, int64_t number, int64_
 {
     if (coder.writes) {
         if (number != usual)
-            json_object_set_new(coder.object, key, json_integer(number));
+            json_put(coder.cx->arena, coder.object, key, json_integer(number));
         return number;
     }
     const json_t *json = json_object_get(coder.object, key);
@@ -81,14 +83,14 @@ static void code_flag(Coder coder, const char *key, bool *flag)
     if (!coder.writes)
         *flag = json_is_true(json_object_get(coder.object, key));
     else if (*flag)
-        json_object_set_new(coder.object, key, json_true());
+        json_put(coder.cx->arena, coder.object, key, json_true());
 }
 
 static void code_real(Coder coder, const char *key, double *real)
 {
-    if (coder.writes)
-        json_object_set_new(coder.object, key, json_real(*real));
-    else
+    if (coder.writes && isfinite(*real))
+        json_put(coder.cx->arena, coder.object, key, json_real(*real));
+    else if (!coder.writes)
         *real = json_number_value(json_object_get(coder.object, key));
 }
 
@@ -113,7 +115,7 @@ static Coder nested(Coder coder, const char *key)
 {
     json_t *parent = coder.object;
     if (coder.writes)
-        json_object_set_new(parent, key, json_object());
+        json_put(coder.cx->arena, parent, key, json_object());
     coder.object = json_object_get(parent, key);
     return coder;
 }
@@ -123,7 +125,7 @@ static void *code_items(Coder coder, const char *key, void *items, uint32_t *cou
                         void (*code_item)(Coder coder, void *item))
 {
     if (coder.writes && *count)
-        json_object_set_new(coder.object, key, json_array());
+        json_put(coder.cx->arena, coder.object, key, json_array());
     json_t *array = json_object_get(coder.object, key);
     if (!coder.writes) {
         *count = (uint32_t)json_array_size(array);
@@ -132,7 +134,7 @@ static void *code_items(Coder coder, const char *key, void *items, uint32_t *cou
     for (uint32_t i = 0; i < *count; i++) {
         void *item = (char *)items + i * size;
         if (coder.writes) {
-            json_array_append_new(array, json_object());
+            json_push(coder.cx->arena, array, json_object());
             item = arena_copy(coder.cx->arena, item, size);
         }
         coder.object = json_array_get(array, i);
@@ -439,9 +441,7 @@ json_t *change_to_json(Ctx *cx, CatalogChange change, bool with_temporary)
         /* When it is read, a partition's table is as the edits before it have left it. */
         if (copy.owner && altered && name_equal(altered->full_name, copy.owner->full_name))
             copy.owner = altered;
-        json_t *object = json_object();
-        if (json_array_append_new(edits, object) != 0)
-            guard_fail(&cx->guard, GUARD_OUT_OF_MEMORY);
+        json_t *object = json_push(cx->arena, edits, json_object());
         code_edit((Coder){cx, object, true, &is_damaged}, &copy);
     }
     return edits;

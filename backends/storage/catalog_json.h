@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/catalog/change.h"
-#include "backends/report/json.h"
+#include "ast/base/json.h"
 
 /* An array, which the statement arena owns. */
 json_t *change_to_json(Ctx *cx, CatalogChange change, bool with_temporary);

@@ -2,7 +2,7 @@
 #include "backends/storage/schema_files.h"
 
 #include "ast/base/file.h"
-#include "backends/report/json.h"
+#include "ast/base/json.h"
 #include "backends/storage/catalog_json.h"
 #include "backends/storage/file_format.h"
 #include "backends/storage/warehouse.h"
@@ -31,9 +31,9 @@ static const Table *read_export(void *warehouse, Ctx *cx, Str path, Span span)
     Str text;
     int error = file_read(cx->arena, file, &text);
     json_t *edits = !error && str_take_prefix(&text, STR(EXPORT_HEADER))
-                        ? json_loadb(text.data, text.length, JSON_ALLOW_NUL, NULL)
+                        ? json_parse(cx->arena, text, JSON_ALLOW_NUL, NULL)
                         : NULL;
-    const Table *table = edits ? table_of_edits(cx, json_owned(cx->arena, edits)) : NULL;
+    const Table *table = edits ? table_of_edits(cx, edits) : NULL;
     if (!table)
         diag_report(cx, DIAG_INVALID_PATH, span, "cannot import from `%s`: %s", file,
                     error ? strerror(error) : "it is not an export of this version of hqlc");

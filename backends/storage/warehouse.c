@@ -87,12 +87,17 @@ const char *warehouse_open(Warehouse *warehouse, Ctx *cx, WarehouseOptions optio
     return NULL;
 }
 
-void warehouse_close(Warehouse *warehouse)
+void warehouse_remove_temporary(const Warehouse *warehouse)
 {
     if (warehouse->folder && !warehouse->is_kept)
         disk_remove_tree(warehouse->folder);
     else if (warehouse->scratch_folder && !disk_exists(warehouse->journal))
         disk_remove_tree(warehouse->scratch_folder);
+}
+
+void warehouse_close(Warehouse *warehouse)
+{
+    warehouse_remove_temporary(warehouse);
     if (warehouse->folder && warehouse->lock >= 0)
         close(warehouse->lock);
     arena_release(&warehouse->memory);

@@ -34,6 +34,8 @@ typedef struct Warehouse {
  * NULL, or what is wrong. Either way the warehouse must be closed, before the context is. */
 const char *warehouse_open(Warehouse *warehouse, Ctx *cx, WarehouseOptions options);
 void warehouse_close(Warehouse *warehouse);
+/* The part of closing that matters to a program that must end at once. */
+void warehouse_remove_temporary(const Warehouse *warehouse);
 
 /* Where a path of the cluster lies. `..` cannot leave the root; a link can, so see may_change. */
 const char *warehouse_cluster_path(const Warehouse *warehouse, Arena *arena, Str path);

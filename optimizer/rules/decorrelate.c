@@ -4,8 +4,8 @@
  *   WHERE NOT EXISTS (q)               =>  an anti join
  *   (q) as a value                     =>  a left join, which checks for a second row if it must
  *   x IN (q) anywhere else             =>  a left join with q's distinct values; where NULL and
- * FALSE differ, also a join with q's counts of rows and NULLs x > ALL (q), x > ANY (q)           =>
- * a join with q's extreme value and its counts
+ *                                          FALSE differ, also one with q's counts of rows and NULLs
+ *   x > ALL (q), x > ANY (q)           =>  a join with q's extreme value and its counts
  *
  * The join with the counts has no key, which is why strict mode calls NOT IN a cartesian product.
  */

@@ -7,13 +7,14 @@
 #include "optimizer/cost/estimate.h"
 #include "optimizer/cost/join_rivals.h"
 #include "optimizer/rules/rule.h"
+#include "optimizer/strict.h"
 
 typedef struct {
     Optimizer *optimizer;
     Ctx *cx;
     Plans inputs;
-    VEC(const PlanJoin *)
-    joins;           /* for each input, the join that brought it in; NULL for the first */
+    /* For each input, the join that brought it in; NULL for the first. */
+    VEC(const PlanJoin *) joins;
     Exprs conjuncts; /* NULL once placed */
 } Group;
 
@@ -104,7 +105,7 @@ static WalkAction stop_at_cross_join(void *data, const Plan *plan)
 {
     if (!is_member(plan))
         return WALK_SKIP_CHILDREN;
-    return join_keys(data, plan_as_join(plan), NULL).count ? WALK_CONTINUE : WALK_STOP;
+    return stop_at_cross_product(data, plan);
 }
 
 static const Plan *keep_order(Optimizer *optimizer, const Plan *plan)

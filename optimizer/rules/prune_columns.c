@@ -1,7 +1,6 @@
 /* Read and compute only what is used, in one pass that carries the wanted columns down.
  *
- *   Project(x := f(a), y := g(b), Scan(a, b))  =>  Project(x := f(a), Scan(a))   if only x is
- * wanted
+ *   Project(x := f(a), y := g(b), Scan(a, b))  =>  Project(x := f(a), Scan(a))   for x alone
  *
  * Grouping keys stay even if nobody reads them: they decide how many rows there are. */
 #include "analyzer/plan/slots.h"

@@ -6,6 +6,7 @@
  *
  * With N = 0 nothing does, and the number of chances is the last line of standard error. */
 #include <errno.h>
+#include <jansson.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -99,6 +100,7 @@ __attribute__((constructor)) static void choose_fault(void)
         return;
     fault = text[0] == 'm' ? FAULT_MEMORY : text[0] == 'd' ? FAULT_DISK : FAULT_KILL;
     chosen = strtol(number, NULL, 10);
+    json_set_alloc_funcs(malloc, free); /* so that they are the ones above */
 }
 
 __attribute__((destructor)) static void tell_chances(void)

@@ -3,10 +3,10 @@
 
 #include "analyzer/catalog/settings.h"
 #include "analyzer/types/calendar.h"
+#include "ast/base/json.h"
 #include "backends/formats/avro/avro.h"
 #include "backends/formats/columns.h"
 #include "backends/formats/formats.h"
-#include "backends/report/json.h"
 
 const CodecName AVRO_CODECS[] = {{"null", CODEC_NONE},      {"deflate", CODEC_DEFLATE},
                                  {"snappy", CODEC_SNAPPY},  {"bzip2", CODEC_BZIP2},
