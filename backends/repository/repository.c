@@ -60,7 +60,7 @@ void repository_each(Repository *repository, RepoTask *task, void *data)
                 &(Round){repository, task, data});
     VEC_FOREACH (item, repository->files) {
         RepoFile *file = *item;
-        if (file->error && file->is_selected)
+        if (file->error == ENOMEM || (file->error && file->is_selected))
             repository_problem(repository, "%s: %s", file->path, strerror(file->error));
         file->error = 0;
     }
