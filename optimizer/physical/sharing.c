@@ -17,79 +17,81 @@ static uint64_t mix(uint64_t hash, uint64_t more)
     return ((hash ^ hash >> 31) + more + 1) * 0x9E3779B97F4A7C15U;
 }
 
-static uint64_t column_print(const Sharing *sharing, ColumnId id)
+static uint64_t column_fingerprint(const Sharing *sharing, ColumnId id)
 {
-    const uint64_t *print = column_map_get(&sharing->columns, id);
-    return print ? *print : id;
+    const uint64_t *fingerprint = column_map_get(&sharing->columns, id);
+    return fingerprint ? *fingerprint : id;
 }
 
-static void set_column_print(Sharing *sharing, ColumnId id, uint64_t print)
+static void set_column_fingerprint(Sharing *sharing, ColumnId id, uint64_t fingerprint)
 {
     column_map_put(sharing->cx, &sharing->columns, id,
-                   arena_copy(sharing->cx->arena, &print, sizeof print));
+                   arena_copy(sharing->cx->arena, &fingerprint, sizeof fingerprint));
 }
 
-static uint64_t expr_print(const Sharing *sharing, const Expr *expr)
+static uint64_t expr_fingerprint(const Sharing *sharing, const Expr *expr)
 {
     ctx_check_depth(sharing->cx);
     if (expr->kind == EXPR_COLUMN)
-        return column_print(sharing, expr->column);
+        return column_fingerprint(sharing, expr->column);
     if (colset_is_empty(expr->columns) || expr->varies)
         return expr->varies ? (uintptr_t)expr : expr->hash;
     bool is_unordered = expr_is_call(expr, FN_AND) || expr_is_call(expr, FN_EQ);
-    uint64_t print = expr->kind == EXPR_CALL ? (uintptr_t)expr->call->function : expr->type->kind;
+    uint64_t fingerprint =
+        expr->kind == EXPR_CALL ? (uintptr_t)expr->call->function : expr->type->kind;
     for (uint32_t i = 0; i < expr->arg_count; i++)
-        print = is_unordered ? print + mix(0, expr_print(sharing, expr->args[i]))
-                             : mix(print, expr_print(sharing, expr->args[i]));
-    return print;
+        fingerprint = is_unordered ? fingerprint + mix(0, expr_fingerprint(sharing, expr->args[i]))
+                                   : mix(fingerprint, expr_fingerprint(sharing, expr->args[i]));
+    return fingerprint;
 }
 
 static void add_expr(void *data, const Expr *expr)
 {
     Sharing *sharing = data;
-    sharing->sum += mix(0, expr_print(sharing, expr));
+    sharing->sum += mix(0, expr_fingerprint(sharing, expr));
 }
 
-static void print_defined_columns(Sharing *sharing, const Operator *op, uint64_t print)
+static void fingerprint_defined_columns(Sharing *sharing, const Operator *op, uint64_t fingerprint)
 {
     const PlanProject *project = plan_as_project(op->plan);
     for (uint32_t i = 0; project && i < project->items.count; i++)
-        set_column_print(sharing, project->items.items[i].id,
-                         expr_print(sharing, project->items.items[i].value));
+        set_column_fingerprint(sharing, project->items.items[i].id,
+                               expr_fingerprint(sharing, project->items.items[i].value));
     uint32_t index = 0;
     COLSET_FOREACH (id, op->output)
         if (!column_map_get(&sharing->columns, id))
-            set_column_print(sharing, id, mix(print, index++));
+            set_column_fingerprint(sharing, id, mix(fingerprint, index++));
 }
 
-static uint64_t scan_print(Sharing *sharing, Operator *op)
+static uint64_t scan_fingerprint(Sharing *sharing, Operator *op)
 {
     Ctx *cx = sharing->cx;
     const PlanScan *scan = plan_as_scan(op->plan);
-    uint64_t print = mix((uintptr_t)scan->table, scan->sample ? (uintptr_t)scan : 0);
+    uint64_t fingerprint = mix((uintptr_t)scan->table, scan->sample ? (uintptr_t)scan : 0);
     COLSET_FOREACH (id, op->output)
-        set_column_print(sharing, id, mix(print, id - scan->first_column));
-    uint64_t read = mix(print, scan->partitions && scan->partitions->filter
-                                   ? expr_print(sharing, scan->partitions->filter)
-                                   : 0);
+        set_column_fingerprint(sharing, id, mix(fingerprint, id - scan->first_column));
+    uint64_t read = mix(fingerprint, scan->partitions && scan->partitions->filter
+                                         ? expr_fingerprint(sharing, scan->partitions->filter)
+                                         : 0);
     Str key = str_copy(cx->arena, (Str){(const char *)&read, sizeof read});
     op->shares_scan_with = map_get(&sharing->scans, key);
     if (!op->shares_scan_with)
         map_put(cx->arena, &sharing->scans, key, op);
-    return print;
+    return fingerprint;
 }
 
 /* `shuffles` says whether the operator, or one that streams into it, reads from an exchange. */
-static uint64_t print_of(Sharing *sharing, Operator *op, bool *shuffles)
+static uint64_t fingerprint_of(Sharing *sharing, Operator *op, bool *shuffles)
 {
     Ctx *cx = sharing->cx;
     ctx_check_depth(cx);
     if (op->kind == OPERATOR_STEP && op->plan->kind == PLAN_SCAN)
-        return scan_print(sharing, op);
-    uint64_t print = 0;
+        return scan_fingerprint(sharing, op);
+    uint64_t fingerprint = 0;
     bool reads_exchange = false;
     VEC_FOREACH (input, op->inputs)
-        print = print * 0x9E3779B97F4A7C15U + print_of(sharing, *input, &reads_exchange);
+        fingerprint =
+            fingerprint * 0x9E3779B97F4A7C15U + fingerprint_of(sharing, *input, &reads_exchange);
     *shuffles |= reads_exchange || op->kind == OPERATOR_EXCHANGE;
     if (op->kind == OPERATOR_STEP) {
         const Plan *plan = op->plan;
@@ -99,24 +101,24 @@ static uint64_t print_of(Sharing *sharing, Operator *op, bool *shuffles)
                                                       : 0;
         plan_each_expr(plan, add_expr, sharing);
         /* Computing columns changes no rows, so readers that compute different ones still share. */
-        print = plan->kind == PLAN_PROJECT
-                    ? print
-                    : mix(mix(print, plan->kind * 4 + op->phase), sharing->sum);
-        print_defined_columns(sharing, op, print);
-        return print;
+        fingerprint = plan->kind == PLAN_PROJECT
+                          ? fingerprint
+                          : mix(mix(fingerprint, plan->kind * 4 + op->phase), sharing->sum);
+        fingerprint_defined_columns(sharing, op, fingerprint);
+        return fingerprint;
     }
     if (op->kind == OPERATOR_EXCHANGE && reads_exchange) {
-        Str key = str_copy(cx->arena, (Str){(const char *)&print, sizeof print});
+        Str key = str_copy(cx->arena, (Str){(const char *)&fingerprint, sizeof fingerprint});
         op->same_input_as = map_get(&sharing->exchanges, key);
         if (!op->same_input_as)
             map_put(cx->arena, &sharing->exchanges, key, op);
     }
-    return print;
+    return fingerprint;
 }
 
 void find_shared_work(Ctx *cx, Physical *physical)
 {
     Sharing sharing = {.cx = cx};
     VEC_FOREACH (root, physical->roots)
-        print_of(&sharing, *root, &(bool){false});
+        fingerprint_of(&sharing, *root, &(bool){false});
 }
