@@ -240,3 +240,15 @@ void block_nest(Emitter *emitter, SqlBlock *block)
         block->last == AT_FROM && !block->is_one_table ? "joined" : NAMES[block->last];
     *block = block_over_cte(emitter, block_as_cte(emitter, block, str_from(like)), block->output);
 }
+
+ColumnId block_add_helper(Emitter *emitter, SqlBlock *block, const char *name, Str text)
+{
+    Ctx *cx = emitter->cx;
+    if (block->last != AT_FROM || !colset_is_empty(block->computed))
+        block_nest(emitter, block);
+    ColumnId id = column_new(cx, name_make(cx->arena, str_from(name)), T_BIGINT);
+    set_column_text(emitter, id, text);
+    block->computed = colset_of(id);
+    block->output = colset_union(cx->arena, block->output, block->computed);
+    return id;
+}

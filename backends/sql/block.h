@@ -28,6 +28,7 @@ typedef struct Emitter {
     Map taken_names, taken_aliases;
     ColumnMap shared_names; /* by SharedPlan.index, plus one */
     uint32_t joins;
+    bool has_lateral_view;
     const char *obstacle; /* why the plan cannot be said in HiveQL */
 } Emitter;
 
@@ -54,5 +55,7 @@ Str block_as_cte(Emitter *emitter, const SqlBlock *block, Str like);
 SqlBlock block_over_cte(Emitter *emitter, Str name, ColSet columns);
 /* Makes the block a CTE, and replaces it with one that reads that. */
 void block_nest(Emitter *emitter, SqlBlock *block);
+/* Adds a computed column to a block that is about to be nested. */
+ColumnId block_add_helper(Emitter *emitter, SqlBlock *block, const char *name, Str text);
 
 SqlBlock block_of_operator(Emitter *emitter, const Operator *op);

@@ -112,6 +112,8 @@ static const char *write_rewritten(Ctx *cx, Buf *out, const Outcome *outcome)
         column_map_put(cx, &emitter.shared_names, shared->index + 1,
                        arena_copy(cx->arena, &name, sizeof name));
     }
+    if (needs_cbo && emitter.has_lateral_view && !ctx_has(cx, BEHAVIOUR_CBO_PLANS_LATERAL_VIEWS))
+        return "with a lateral view, this Hive sorts only by columns that are selected";
     if (emitter.obstacle)
         return emitter.obstacle;
     if (emitter.joins > 1)

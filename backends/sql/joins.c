@@ -6,26 +6,13 @@ static bool is_plain(const SqlBlock *block)
     return block->last == AT_FROM && !block->has_lateral_view && colset_is_empty(block->computed);
 }
 
-/* Adds a column to a block that is about to be nested. */
-static ColumnId add_helper(Emitter *emitter, SqlBlock *block, const char *name, Str text)
-{
-    Ctx *cx = emitter->cx;
-    if (block->last != AT_FROM || !colset_is_empty(block->computed))
-        block_nest(emitter, block);
-    ColumnId id = column_new(cx, name_make(cx->arena, str_from(name)), T_BIGINT);
-    set_column_text(emitter, id, text);
-    block->computed = colset_of(id);
-    block->output = colset_union(cx->arena, block->output, block->computed);
-    return id;
-}
-
 /* A column of the right side that is NULL only in the rows that found no partner. */
 static ColumnId match_marker(Emitter *emitter, const Operator *op, SqlBlock *right)
 {
     VEC_FOREACH (key, op->join.keys)
         if (!key->null_safe && key->right->kind == EXPR_COLUMN)
             return key->right->column;
-    return add_helper(emitter, right, "found", STR("1"));
+    return block_add_helper(emitter, right, "found", STR("1"));
 }
 
 static ColumnId count_matches(Emitter *emitter, const Operator *op, SqlBlock *right)
@@ -40,7 +27,7 @@ static ColumnId count_matches(Emitter *emitter, const Operator *op, SqlBlock *ri
         buf_format(&text, "%s%.*s", key == op->join.keys.items ? "PARTITION BY " : ", ",
                    STR_ARG(expr_sql(emitter, key->right)));
     buf_char(&text, ')');
-    return add_helper(emitter, right, "matches", buf_view(&text));
+    return block_add_helper(emitter, right, "matches", buf_view(&text));
 }
 
 SqlBlock block_of_join(Emitter *emitter, const Operator *op)

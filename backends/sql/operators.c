@@ -208,18 +208,26 @@ static void add_limit(Emitter *emitter, SqlBlock *block, const PlanLimit *limit)
     block->last = AT_LIMIT;
 }
 
+/* INTERSECT ALL and EXCEPT ALL only want a row repeated, which Hive's own way refuses in a query.
+ * The count gets a column of its own, as Hive 4 cannot give a lateral view a bare aggregate. */
+static Str repeating_call(Emitter *emitter, SqlBlock *block, const Expr *count)
+{
+    Arena *arena = emitter->cx->arena;
+    ColumnId copies = block_add_helper(
+        emitter, block, "copies",
+        str_format(arena, "CAST(%.*s AS int) - 1", STR_ARG(expr_sql(emitter, count))));
+    block_nest(emitter, block);
+    return str_format(arena, "posexplode(split(space(%.*s), ' '))",
+                      STR_ARG(column_text(emitter, copies)));
+}
+
 static void add_lateral_view(Emitter *emitter, SqlBlock *block, const PlanGenerate *generate)
 {
     if (!block->is_one_table || !colset_is_empty(block->computed))
         block_nest(emitter, block);
-    /* INTERSECT ALL and EXCEPT ALL only want a row repeated, which Hive's own way refuses in a
-     * query. */
-    const Expr *const *args = generate->call->args;
     bool only_repeats = expr_is_call(generate->call, FN_REPLICATE_ROWS) &&
                         !column_info(emitter->cx, generate->columns.items[0])->name.text;
-    Str call = only_repeats ? str_format(emitter->cx->arena,
-                                         "posexplode(split(space(CAST(%.*s AS int) - 1), ' '))",
-                                         STR_ARG(expr_sql(emitter, args[0])))
+    Str call = only_repeats ? repeating_call(emitter, block, generate->call->args[0])
                             : expr_sql(emitter, generate->call);
     Str alias = unique_name(emitter, &emitter->taken_aliases, STR("made"));
     buf_format(&block->from, "\nLATERAL VIEW %s%.*s %.*s AS", generate->outer ? "OUTER " : "",
@@ -231,7 +239,7 @@ static void add_lateral_view(Emitter *emitter, SqlBlock *block, const PlanGenera
         set_column_text(emitter, *id,
                         str_format(emitter->cx->arena, "%.*s.%.*s", STR_ARG(alias), STR_ARG(name)));
     }
-    block->has_lateral_view = true;
+    block->has_lateral_view = emitter->has_lateral_view = true;
 }
 
 static bool needs_nesting(Ctx *cx, const SqlBlock *block, const Plan *plan)
