@@ -1,7 +1,7 @@
 # Writes the manual page OUTPUT from the help of the program HQLC, so that the two cannot differ.
 
 function(help_of result)
-    execute_process(COMMAND ${HQLC} help ${ARGN} OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+    execute_process(COMMAND ${HQLC} ${ARGN} --help OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
     string(REPLACE "\\" "\\e" text "${text}")
     string(REPLACE "-" "\\-" text "${text}")
     set(${result} "${text}" PARENT_SCOPE)
@@ -23,9 +23,11 @@ what it reads and shuffles, and which rows it gives.
 ")
 help_of(overview)
 string(REGEX MATCHALL "\n  [a-z]+" commands "${overview}")
+list(TRANSFORM commands STRIP)
+list(TRANSFORM commands REPLACE "^catalog$" "catalog pull;catalog infer")
 foreach(command ${commands})
-    string(STRIP ${command} command)
-    help_of(text ${command})
+    separate_arguments(words UNIX_COMMAND ${command})
+    help_of(text ${words})
     string(REGEX REPLACE "\n\nUsage: ([^\n]*)\n" "\n.PP\n\\\\fB\\1\\\\fR" text "${text}")
     # An option's help stands after two spaces, or on the next line.
     string(REGEX REPLACE "\n +(\\\\-[^ \n]*( [^ \n]+)*)(  +|\n +)" "\n.TP\n\\\\fB\\1\\\\fR\n\\\\&" text

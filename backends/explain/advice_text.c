@@ -75,7 +75,8 @@ Advices ranked_advice(Ctx *cx, const Statement *bound, const Optimized *optimize
     return ordered;
 }
 
-Str best_plan_gain(Ctx *cx, const Statement *bound, const Optimized *predicted)
+/* As a sentence; absent if it is next to nothing. */
+static Str best_plan_gain(Ctx *cx, const Statement *bound, const Optimized *predicted)
 {
     const Optimized *best =
         predicted->may_be_bettered

@@ -5,11 +5,8 @@
 
 /* The advice of every kind, that about the costliest steps first. */
 Advices ranked_advice(Ctx *cx, const Statement *bound, const Optimized *optimized);
-/* What the best plan would save over the predicted one, as a sentence; absent if next to nothing.
- */
-Str best_plan_gain(Ctx *cx, const Statement *bound, const Optimized *predicted);
 
-/* Both of the above, as lines of text. */
+/* That, and what the best plan would save, as lines of text. */
 void write_advice_lines(Ctx *cx, Buf *out, const Statement *bound, const Optimized *optimized,
                         bool color);
 /* Each rule's changes and each join's rivals, of a statement that was optimized with `traces`. */

@@ -47,11 +47,6 @@ void each_written_expr(Lint *lint, const Statement *statement, ExprCheck *check)
     tour_written((Tour){lint, .check_expr = check}, statement);
 }
 
-void each_plan(Lint *lint, const Statement *statement, PlanCheck *check)
-{
-    statement_walk(lint->cx, statement, visit_plan, &(Tour){lint, .check_plan = check});
-}
-
 const Expr *without_conversions(const Expr *expr)
 {
     while (expr->kind == EXPR_CAST && !expr->written)
@@ -95,7 +90,8 @@ ColumnId column_source(Lint *lint, ColumnId id)
     if (!lint->sources) {
         lint->sources = NEW_ARRAY(lint->cx, ColumnId, column_limit(lint->cx));
         lint->source_count = column_limit(lint->cx);
-        each_plan(lint, lint->bound, note_sources);
+        statement_walk(lint->cx, lint->bound, visit_plan,
+                       &(Tour){lint, .check_plan = note_sources});
     }
     return id < lint->source_count ? lint->sources[id] : 0;
 }

@@ -10,8 +10,6 @@ typedef void ExprCheck(Lint *lint, const Expr *expr);
  * defined. */
 void each_written_plan(Lint *lint, const Statement *statement, PlanCheck *check);
 void each_written_expr(Lint *lint, const Statement *statement, ExprCheck *check);
-/* Also the plans of views. */
-void each_plan(Lint *lint, const Statement *statement, PlanCheck *check);
 
 /* Without the casts that the compiler added. */
 const Expr *without_conversions(const Expr *expr);

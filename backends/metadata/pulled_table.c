@@ -3,7 +3,9 @@
 
 #include "backends/metadata/statistics_text.h"
 
-Str described_value(const Question *question, const char *key, uint32_t key_column)
+/* The cell after the key, in the first row that has it; or the one beneath it, as Hive 2 lays out
+ * a column's statistics. */
+static Str described_value(const Question *question, const char *key, uint32_t key_column)
 {
     const StrVec *header = NULL;
     VEC_FOREACH (row, question->rows) {

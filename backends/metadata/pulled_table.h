@@ -17,9 +17,6 @@ typedef struct PulledTable {
     bool is_written;
 } PulledTable;
 
-/* The cell after the key, in the first row that has it; or the one beneath it, as Hive 2 lays out
- * a column's statistics. */
-Str described_value(const Question *question, const char *key, uint32_t key_column);
 bool pulled_is_view(const PulledTable *entry);
 
 /* Fills in the database's definitions and statistics from its tables. */
