@@ -8,6 +8,9 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as they are");
 
+/* Two words that are moved and added at once. */
+typedef uint64_t WordPair __attribute__((vector_size(16), aligned(8), may_alias));
+
 typedef struct Input {
     const uint8_t *at, *end;
     bool failed;

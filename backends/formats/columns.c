@@ -1,6 +1,8 @@
 /* Matching columns, skipping by statistics, and gathering statistics and dictionaries. */
 #include "backends/formats/columns.h"
 
+#include "backends/formats/bytes.h"
+
 #include "analyzer/catalog/formats.h"
 
 int32_t *match_columns(const FileRead *read, const Type *row, bool by_name)
@@ -30,15 +32,26 @@ bool range_is_missed(const FileRead *read, const ScanRange *range, const Type *s
            (!low.is_null && !range->high.is_null && value_compare(stored, low, range->high) > 0);
 }
 
+/* A value is one or two words. A mask clears the NULLs, as a branch would be mispredicted. */
+static inline void spread_words(uint64_t *words, size_t width, const uint8_t *nulls, size_t rows,
+                                size_t present)
+{
+    while (rows > present) {
+        uint64_t mask = (uint64_t)nulls[--rows] - 1;
+        present += mask;
+        if (width == 1)
+            words[rows] = words[present] & mask;
+        else
+            ((WordPair *)words)[rows] = ((WordPair *)words)[present] & mask;
+    }
+}
+
 void spread_values(Vector *vector, Storage storage, size_t rows, size_t present)
 {
-    const uint8_t *nulls = vector->nulls;
     if (storage <= STORAGE_REAL)
-        for (int64_t *values = vector->integers; rows > present; rows--)
-            values[rows - 1] = nulls[rows - 1] ? 0 : values[--present];
+        spread_words(vector->data, 1, vector->nulls, rows, present);
     else
-        for (Int128 *values = vector->wides; rows > present; rows--)
-            values[rows - 1] = nulls[rows - 1] ? 0 : values[--present];
+        spread_words(vector->data, 2, vector->nulls, rows, present);
 }
 
 void fit_strings(const Type *type, Str *strings, size_t count)

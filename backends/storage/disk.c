@@ -268,7 +268,7 @@ int disk_copy_tree(Arena *arena, const char *from, const char *to, CopyOptions o
     return path_is_within(to, from) ? ELOOP : copy_beneath(arena, from, to, NULL, &options);
 }
 
-int disk_write_all(int descriptor, Str bytes)
+static int write_all(int descriptor, Str bytes)
 {
     for (size_t done = 0; done < bytes.length;) {
         ssize_t written = write(descriptor, bytes.data + done, bytes.length - done);
@@ -284,7 +284,7 @@ int disk_append(const char *path, Str bytes, bool durable)
     int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (descriptor < 0)
         return errno;
-    return finish_file(descriptor, disk_write_all(descriptor, bytes), durable);
+    return finish_file(descriptor, write_all(descriptor, bytes), durable);
 }
 
 int64_t disk_read_at(int descriptor, void *buffer, size_t size, uint64_t offset)

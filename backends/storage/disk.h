@@ -46,6 +46,5 @@ typedef struct CopyOptions {
  */
 int disk_copy_tree(Arena *arena, const char *from, const char *to, CopyOptions options);
 int disk_append(const char *path, Str bytes, bool durable);
-int disk_write_all(int descriptor, Str bytes);
 /* Fills the buffer unless the file ends; gives the count, or -1. */
 int64_t disk_read_at(int descriptor, void *buffer, size_t size, uint64_t offset);

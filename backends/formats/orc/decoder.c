@@ -190,35 +190,62 @@ static Int128 take_wide(Input *in)
     return (Int128)((bits >> 1) ^ -(bits & 1));
 }
 
-/* A varint of up to eight bytes is read without a branch on its length. */
-static void read_digits(Input *in, Int128 *digits, size_t count)
+static inline uint64_t word_at(const uint8_t *at)
 {
-    const uint8_t *at = in->at;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t word = UINT64_MAX;
-        if (in->end - at >= 8)
-            memcpy(&word, at, sizeof word);
-        uint64_t stops = ~word & 0x8080808080808080;
-        if (!stops) {
-            in->at = at;
-            digits[i] = take_wide(in);
-            at = in->at;
-            continue;
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+/* A bit for each of 64 bytes that ends a varint. The product gathers a word's top bits. */
+static inline uint64_t varint_ends(const uint8_t *at)
+{
+    uint64_t ends = 0;
+    for (unsigned i = 0; i < 64; i += 8)
+        ends |= (~word_at(at + i) & 0x8080808080808080) * 0x0002040810204081 >> 56 << i;
+    return ends;
+}
+
+/* Reads while the varints have up to eight bytes, and says how many. Their ends are found first, so
+ * that none waits for the one before. Raises *most to the greatest, in zigzag form. */
+static size_t read_short_digits(Input *in, Int128 *digits, size_t count, uint64_t *most)
+{
+    size_t done = 0;
+    uint64_t greatest = *most;
+    for (size_t start = 1; start && done < count && input_left(in) >= 64 + 8; in->at += start) {
+        const uint8_t *at = in->at;
+        start = 0;
+        for (uint64_t ends = varint_ends(at); ends && done < count; ends &= ends - 1) {
+            size_t last = (size_t)__builtin_ctzll(ends);
+            if (last - start >= 8)
+                break;
+            uint64_t word = word_at(at + start) & UINT64_MAX >> (56 - 8 * (last - start));
+            word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
+            word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
+            word = (word & 0x0FFFFFFF) | (word >> 32) << 28;
+            greatest = word > greatest ? word : greatest;
+            digits[done++] = zigzag_decode(word);
+            start = last + 1;
         }
-        at += __builtin_ctzll(stops) / 8 + 1;
-        word &= stops ^ (stops - 1);
-        word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
-        word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
-        digits[i] = zigzag_decode((word & 0x0FFFFFFF) | (word >> 32) << 28);
     }
-    in->at = at;
+    *most = greatest;
+    return done;
 }
 
 static void read_decimals(OrcDecoder *decoder, Arena *arena, Int128 *digits, size_t count)
 {
     const Type *type = decoder->type;
     const int64_t *scales = read_numbers(decoder->second, arena, count);
-    read_digits(&decoder->data, digits, count);
+    uint64_t most = 0;
+    bool all_fit = true;
+    for (size_t i = 0;
+         (i += read_short_digits(&decoder->data, digits + i, count - i, &most)) < count; i++)
+        all_fit &= decimal_fits(digits[i] = take_wide(&decoder->data), type->precision);
+    /* The scales are all alike if they are the same one place further on. */
+    if (!count ||
+        (all_fit && decimal_fits(zigzag_decode(most), type->precision) &&
+         scales[0] == type->scale && memcmp(scales, scales + 1, (count - 1) * sizeof *scales) == 0))
+        return;
     for (size_t i = 0; i < count; i++)
         if (scales[i] != type->scale || !decimal_fits(digits[i], type->precision))
             input_check(&decoder->data, scales[i] >= 0 && scales[i] <= DECIMAL_MAX_PRECISION &&

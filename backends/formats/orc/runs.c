@@ -102,10 +102,14 @@ static int64_t take_number(IntegerRuns *runs)
     return runs->is_signed ? take_zigzag(&runs->in) : (int64_t)take_varint(&runs->in);
 }
 
+/* In groups of eight, for speed: `numbers` always has room for the longest run. */
 static size_t fill_steps(int64_t *numbers, size_t count, int64_t first, int64_t step)
 {
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = (int64_t)((uint64_t)first + i * (uint64_t)step);
+    WordPair pair = {(uint64_t)first, (uint64_t)first + (uint64_t)step};
+    for (size_t i = 0; i < count; i += 8)
+#pragma GCC unroll 4
+        for (size_t j = 0; j < 8; j += 2, pair += 2 * (uint64_t)step)
+            *(WordPair *)(numbers + i + j) = pair;
     return count;
 }
 
