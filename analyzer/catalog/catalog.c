@@ -106,6 +106,13 @@ const Table *catalog_find_permanent_table(const Ctx *cx, Name full_name)
     return resolver->find_table ? resolver->find_table(resolver->data, full_name) : NULL;
 }
 
+const Table *catalog_find_namesake(const Ctx *cx, const Table *table)
+{
+    if (table->temporary)
+        return overlay_get(&cx->catalog->temporary_tables, name_str(table->full_name));
+    return catalog_find_permanent_table(cx, table->full_name);
+}
+
 const Table *catalog_find_table(Ctx *cx, Name database, Name name)
 {
     Name full_name = table_full_name(cx->arena, database_or_current(cx, database), name);

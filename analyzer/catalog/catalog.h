@@ -101,6 +101,8 @@ const Table *catalog_lookup_table(Ctx *cx, TableName name);
 /* These find only what is defined, and report nothing. An absent database is the current one. */
 const Table *catalog_find_table(Ctx *cx, Name database, Name name);
 const Table *catalog_find_permanent_table(const Ctx *cx, Name full_name);
+/* What has that table's name now: among the temporary tables if it is one, or else the others. */
+const Table *catalog_find_namesake(const Ctx *cx, const Table *table);
 const Database *catalog_find_database(const Ctx *cx, Name name);
 const CatalogObject *catalog_find_object(const Ctx *cx, CatalogKind kind, Str name);
 const CatalogObject *catalog_find_macro(const Ctx *cx, Name name);

@@ -90,14 +90,6 @@ static void put_table(Ctx *cx, const Table *like, const Table *table)
                     is_materialized ? table : NULL);
 }
 
-/* The table as earlier edits have left it. NULL for a stand-in. */
-static const Table *current_table(Ctx *cx, const Table *table)
-{
-    if (table->temporary)
-        return overlay_get(&cx->catalog->temporary_tables, name_str(table->full_name));
-    return catalog_find_permanent_table(cx, table->full_name);
-}
-
 /* What a session made itself it may go on writing to; anything else it must lie over. */
 static Overlay inherit(const Ctx *cx, const Catalog *writer, const Overlay *overlay)
 {
@@ -106,7 +98,7 @@ static Overlay inherit(const Ctx *cx, const Catalog *writer, const Overlay *over
 
 static Table *writable_table(Ctx *cx, const Table *table)
 {
-    const Table *current = current_table(cx, table);
+    const Table *current = catalog_find_namesake(cx, table);
     if (!current || current->writer == cx->catalog)
         return (Table *)current;
     Table *copy = arena_copy(cx->script_arena, current, sizeof *current);
@@ -127,7 +119,7 @@ static void witness(Ctx *cx, bool *presumed)
 
 static void apply_table(Ctx *cx, Keeper *keeper, const Table *before, const Table *after)
 {
-    const Table *current = before ? current_table(cx, before) : NULL;
+    const Table *current = before ? catalog_find_namesake(cx, before) : NULL;
     Table *kept = after ? keep_table(keeper, after, current) : NULL;
     if (before)
         put_table(cx, before, NULL);

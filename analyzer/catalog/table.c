@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "analyzer/types/type.h"
+
 Str properties_get(Properties properties, const char *key)
 {
     Str wanted = str_from(key);
@@ -54,6 +56,21 @@ int32_t table_find_column(const Table *table, Name name)
 {
     const uint32_t *position = table->column_index ? map_get_name(table->column_index, name) : NULL;
     return position ? (int32_t)*position : -1;
+}
+
+int32_t table_find_data_column(const Table *table, Name name)
+{
+    int32_t position = table_find_column(table, name);
+    return position < (int32_t)table->columns.count ? position : -1;
+}
+
+bool table_columns_equal(TableColumns a, TableColumns b)
+{
+    for (uint32_t i = 0; i < a.count && i < b.count; i++)
+        if (!name_equal(a.items[i].name, b.items[i].name) ||
+            !type_equal(a.items[i].type, b.items[i].type))
+            return false;
+    return a.count == b.count;
 }
 
 void table_index_columns(Arena *arena, Table *table)

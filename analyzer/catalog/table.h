@@ -33,6 +33,9 @@ typedef struct TableColumn {
 } TableColumn;
 typedef VEC(TableColumn) TableColumns;
 
+/* In their names, types and order. */
+bool table_columns_equal(TableColumns a, TableColumns b);
+
 #define STATISTIC_UNKNOWN (-1)
 
 /* Of a table or a partition. Each is STATISTIC_UNKNOWN or a count. */
@@ -186,6 +189,8 @@ static inline const TableColumn *table_column(const Table *table, uint32_t posit
 
 /* The position, or -1. Takes constant time. */
 int32_t table_find_column(const Table *table, Name name);
+/* The same, but not for a partition column. */
+int32_t table_find_data_column(const Table *table, Name name);
 /* Must follow any change to a draft's columns. */
 void table_index_columns(Arena *arena, Table *table);
 

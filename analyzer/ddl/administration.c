@@ -107,8 +107,7 @@ static void create_index(Ddl *ddl, const AstCreateIndex *create)
         return;
     AST_FOREACH (AstName, column, create->columns)
         if (!ddl_is_data_column(table, column->name))
-            ddl_fail(ddl, DIAG_INVALID_DDL, column->span, "`%s` has no data column `%s`",
-                     table->name.text, column->name.text);
+            ddl_report_column(ddl, ddl_fail, DIAG_INVALID_DDL, table, column);
     if (table_is_view(table) || table->temporary)
         ddl_fail(ddl, DIAG_INVALID_DDL, create->table->span, "only a lasting table has indexes");
     else if (!create->deferred_rebuild)

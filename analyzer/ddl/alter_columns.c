@@ -15,10 +15,7 @@ static int32_t position_of(TableColumns columns, Name name)
 static void report_missing(const Alteration *alter, DiagCode code, const AstName *name)
 {
     if (!alter->table->open && !name_has_placeholder(name->name))
-        ddl_hint_column(alter->ddl,
-                        ddl_fail(alter->ddl, code, name->span, "`%s` has no data column `%s`",
-                                 alter->table->name.text, name->name.text),
-                        alter->table, name->name);
+        ddl_report_column(alter->ddl, ddl_fail, code, alter->table, name);
 }
 
 static bool is_evolving_orc(const Alteration *alter, const TableStorage *storage)
@@ -198,11 +195,36 @@ static void check_type_changes(const Alteration *alter, TableColumns columns)
     }
 }
 
+/* Hive lists it last from then on, which changes the buckets of later rows. */
+static void follow_bucket_column(Ctx *cx, Table *table, Name old_name, Name new_name)
+{
+    NameVec names = {0};
+    VEC_FOREACH (name, table->buckets.columns)
+        if (!name_equal(*name, old_name))
+            vec_push(cx->arena, &names, *name);
+    if (names.count < table->buckets.columns.count)
+        vec_push(cx->arena, &names, new_name);
+    table->buckets.columns = names;
+}
+
+static void check_bucket_columns(const Alteration *alter, const Table *table)
+{
+    VEC_FOREACH (name, table->buckets.columns)
+        if (!ddl_is_data_column(table, *name) &&
+            ctx_has(alter->ddl->cx, BEHAVIOUR_KEEPS_BUCKET_COLUMNS))
+            diag_hint(alter->ddl->cx,
+                      ddl_fail(alter->ddl, DIAG_INVALID_DDL, alter->span,
+                               "`%s` is CLUSTERED BY `%s`, so it cannot lose that column",
+                               table->name.text, name->text),
+                      "first ALTER TABLE %s NOT CLUSTERED", table->name.text);
+}
+
 static void follow_change(const Alteration *alter, Table *table, const AstChangeColumn *action)
 {
     Ddl *ddl = alter->ddl;
     Name old_name = action->old_name->name, new_name = action->column->name->name;
-    table->buckets.columns = ddl_rename_in(ddl, table->buckets.columns, old_name, new_name);
+    if (ctx_has(ddl->cx, BEHAVIOUR_KEEPS_BUCKET_COLUMNS))
+        follow_bucket_column(ddl->cx, table, old_name, new_name);
     ddl_move_constraints(ddl, table, old_name, new_name);
     if (!name_equal(old_name, new_name))
         change_column_stats(ddl->cx, ddl->change, table, NULL, old_name, NULL);
@@ -241,6 +263,7 @@ static void alter_table_columns(const Alteration *alter, TableColumns written, b
     if (change)
         follow_change(alter, table, change);
     forget_lost_columns(alter, table);
+    check_bucket_columns(alter, table);
     Partitions partitions =
         cascade ? table_partitions(ddl->cx->arena, alter->table) : (Partitions){0};
     VEC_FOREACH (partition, partitions)

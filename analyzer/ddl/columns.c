@@ -51,12 +51,9 @@ void ddl_check_partition_type(Ddl *ddl, const TableColumn *column, Span span)
 
 static void check_bucket_column(Ddl *ddl, const AstName *name, const Table *table, bool is_creating)
 {
-    if (ddl_is_data_column(table, name->name))
-        return;
-    Diag *diag = (is_creating ? ddl_refuse : ddl_fail)(ddl, DIAG_NO_SUCH_TABLE_COLUMN, name->span,
-                                                       "`%s` has no data column `%s`",
-                                                       table->name.text, name->name.text);
-    ddl_hint_column(ddl, diag, table, name->name);
+    if (!ddl_is_data_column(table, name->name))
+        ddl_report_column(ddl, is_creating ? ddl_refuse : ddl_fail, DIAG_NO_SUCH_TABLE_COLUMN,
+                          table, name);
 }
 
 Buckets ddl_buckets(Ddl *ddl, const AstBuckets *clause, const Table *table, bool is_creating)
@@ -107,11 +104,7 @@ Skew ddl_skew(Ddl *ddl, const AstSkew *clause, const Table *table)
             ddl_refuse(ddl, DIAG_SKEW_COLUMN_REPEATED, name->span, "SKEWED BY names `%s` twice",
                        name->name.text);
         else if (!ddl_is_data_column(table, name->name))
-            ddl_hint_column(ddl,
-                            ddl_refuse(ddl, DIAG_SKEW_COLUMN_UNKNOWN, name->span,
-                                       "`%s` has no data column `%s`", table->name.text,
-                                       name->name.text),
-                            table, name->name);
+            ddl_report_column(ddl, ddl_refuse, DIAG_SKEW_COLUMN_UNKNOWN, table, name);
         vec_push(ddl->cx->arena, &skew.columns, name->name);
     }
     if (ddl_is_refused(ddl))

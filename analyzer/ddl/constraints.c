@@ -120,10 +120,7 @@ static bool check_columns(Ddl *ddl, const Table *table, AstList names)
         if (table_find_column(table, name->name) >= 0 || ddl_is_data_column(table, name->name))
             continue;
         all_exist = false;
-        ddl_hint_column(ddl,
-                        ddl_fail(ddl, DIAG_INVALID_DDL, name->span, "`%s` has no column `%s`",
-                                 table->name.text, name->name.text),
-                        table, name->name);
+        ddl_report_column(ddl, ddl_fail, DIAG_INVALID_DDL, table, name);
     }
     return all_exist;
 }

@@ -185,10 +185,7 @@ static void follow_column_path(Ddl *ddl, const Table *table, AstList path)
     int32_t position = table_find_column(table, first->name);
     if (position < 0) {
         if (!table->open)
-            ddl_hint_column(ddl,
-                            ddl_fail(ddl, DIAG_INVALID_DDL, first->span, "`%s` has no column `%s`",
-                                     table->name.text, first->name.text),
-                            table, first->name);
+            ddl_report_column(ddl, ddl_fail, DIAG_INVALID_DDL, table, first);
         return;
     }
     const Type *type = table_column(table, (uint32_t)position)->type;

@@ -26,6 +26,10 @@ Diag *ddl_fail(Ddl *ddl, DiagCode code, Span span, const char *format, ...) PRIN
 bool ddl_is_refused(const Ddl *ddl);
 /* "table", "view" or "materialized view" */
 const char *ddl_noun(const Table *table);
+typedef __typeof__(ddl_refuse) DdlReporter;
+/* Reports through ddl_refuse or ddl_fail that it is none of the table's data columns. */
+void ddl_report_column(Ddl *ddl, DdlReporter *report, DiagCode code, const Table *table,
+                       const AstName *name);
 void ddl_hint_column(Ddl *ddl, Diag *diag, const Table *table, Name name);
 
 /* names.c */

@@ -96,16 +96,9 @@ void ddl_check_location(Ddl *ddl, const AstLiteral *location, bool must_be_absol
                  path.data);
 }
 
-static const Table *table_in_the_way(Ddl *ddl, const Table *table)
-{
-    if (table->temporary)
-        return overlay_get(&ddl->cx->catalog->temporary_tables, name_str(table->full_name));
-    return catalog_find_permanent_table(ddl->cx, table->full_name);
-}
-
 const Table *ddl_existing_table(Ddl *ddl, const Table *table)
 {
-    const Table *existing = table_in_the_way(ddl, table);
+    const Table *existing = catalog_find_namesake(ddl->cx, table);
     return existing && !existing->presumed ? existing : NULL;
 }
 

@@ -50,3 +50,11 @@ void ddl_hint_column(Ddl *ddl, Diag *diag, const Table *table, Name name)
         suggestion_consider(&suggestion, name_str(column->name));
     suggestion_hint(ddl->cx, &suggestion, diag);
 }
+
+void ddl_report_column(Ddl *ddl, DdlReporter *report, DiagCode code, const Table *table,
+                       const AstName *name)
+{
+    Diag *diag = report(ddl, code, name->span, "`%s` has no %scolumn `%s`", table->name.text,
+                        table_find_column(table, name->name) < 0 ? "" : "data ", name->name.text);
+    ddl_hint_column(ddl, diag, table, name->name);
+}

@@ -28,8 +28,7 @@ static void check_columns(Ddl *ddl, const Table *table, AstList columns)
 {
     AST_FOREACH (AstName, column, columns)
         if (!table->open && table_find_column(table, column->name) < 0)
-            ddl_fail(ddl, DIAG_INVALID_DDL, column->span, "`%s` has no column `%s`",
-                     table->name.text, column->name.text);
+            ddl_report_column(ddl, ddl_fail, DIAG_INVALID_DDL, table, column);
 }
 
 static void check_grant(Ddl *ddl, const AstGrant *grant)

@@ -105,10 +105,7 @@ static void update_column(const Alteration *alter, const AstUpdateStatistics *ac
     const Table *table = alter->table;
     Name name = action->column->name;
     if (!ddl_is_data_column(table, name)) {
-        ddl_hint_column(ddl,
-                        ddl_refuse(ddl, DIAG_INVALID_DDL, action->column->span,
-                                   "`%s` has no data column `%s`", table->name.text, name.text),
-                        table, name);
+        ddl_report_column(ddl, ddl_refuse, DIAG_INVALID_DDL, table, action->column);
         return;
     }
     int32_t position = table_find_column(table, name);
@@ -140,12 +137,9 @@ static void check_analyzed_columns(Ddl *ddl, const Table *table, const AstAnalyz
     AST_FOREACH (AstName, name, analyze->columns) {
         int32_t position = table_find_column(table, name->name);
         if (!ddl_is_data_column(table, name->name))
-            ddl_hint_column(
-                ddl,
-                ddl_refuse(ddl, position < 0 ? DIAG_NO_SUCH_TABLE_COLUMN : DIAG_STATISTICS_COLUMN,
-                           name->span, "`%s` has no data column `%s`", table->name.text,
-                           name->name.text),
-                table, name->name);
+            ddl_report_column(ddl, ddl_refuse,
+                              position < 0 ? DIAG_NO_SUCH_TABLE_COLUMN : DIAG_STATISTICS_COLUMN,
+                              table, name);
         has_primitive |=
             position < 0 || type_is_primitive(table_column(table, (uint32_t)position)->type);
     }

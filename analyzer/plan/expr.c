@@ -157,7 +157,6 @@ const Expr *expr_as_implied(Ctx *cx, const Expr *expr)
     return copy;
 }
 
-
 static bool same_call(const Expr *a, const Expr *b)
 {
     const Function *f = a->call->function, *g = b->call->function;
@@ -296,4 +295,12 @@ Exprs expr_disjuncts(Ctx *cx, const Expr *expr)
     Exprs list = {0};
     add_operands(cx, &list, expr, FN_OR);
     return list;
+}
+
+bool exprs_contain(Ctx *cx, Exprs list, const Expr *expr)
+{
+    VEC_FOREACH (item, list)
+        if ((*item)->hash == expr->hash && expr_equal(cx, *item, expr))
+            return true;
+    return false;
 }

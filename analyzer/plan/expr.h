@@ -110,6 +110,8 @@ static inline Exprs expr_args(const Expr *expr)
 
 /* Equal in all but their spans and marks. */
 bool expr_equal(Ctx *cx, const Expr *a, const Expr *b);
+/* For short lists; an ExprSet serves long ones. */
+bool exprs_contain(Ctx *cx, Exprs list, const Expr *expr);
 
 /* A list that holds no two equal expressions, in the order of adding. Zero is empty. */
 typedef struct ExprSet {

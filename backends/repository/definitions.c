@@ -38,27 +38,16 @@ typedef struct Replay {
     unsigned failures;
 } Replay;
 
-static bool same_columns(TableColumns a, TableColumns b)
-{
-    if (a.count != b.count)
-        return false;
-    for (uint32_t i = 0; i < a.count; i++)
-        if (!name_equal(a.items[i].name, b.items[i].name) ||
-            !type_equal(a.items[i].type, b.items[i].type))
-            return false;
-    return true;
-}
-
 static bool agree(const Definition *a, const Definition *b)
 {
     if (a->kind == DEFINED_MACRO)
-        return same_columns(((const CatalogObject *)a->value)->parameters,
-                            ((const CatalogObject *)b->value)->parameters);
+        return table_columns_equal(((const CatalogObject *)a->value)->parameters,
+                                   ((const CatalogObject *)b->value)->parameters);
     if (a->kind != DEFINED_TABLE)
         return true;
     const Table *x = a->value, *y = b->value;
-    return x->open == y->open && same_columns(x->columns, y->columns) &&
-           same_columns(x->partition_columns, y->partition_columns) &&
+    return x->open == y->open && table_columns_equal(x->columns, y->columns) &&
+           table_columns_equal(x->partition_columns, y->partition_columns) &&
            str_equal(x->view_text, y->view_text);
 }
 

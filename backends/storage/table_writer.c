@@ -125,8 +125,8 @@ static uint32_t bucket_of(const Table *table, const Batch *batch, size_t row, bo
 {
     uint32_t hash = 0;
     VEC_FOREACH (name, table->buckets.columns) {
-        int32_t position = table_find_column(table, *name);
-        if (position < 0 || position >= (int32_t)table->columns.count)
+        int32_t position = table_find_data_column(table, *name);
+        if (position < 0)
             continue;
         const Type *type = table->columns.items[position].type;
         Value value = vector_get(&batch->columns[position], type->storage, row);
@@ -173,11 +173,10 @@ static int compare_rows(const void *left, const void *right, void *data)
     const Table *table = data;
     const Value *a = *(const Value *const *)left, *b = *(const Value *const *)right;
     VEC_FOREACH (key, table->buckets.sorted_by) {
-        int32_t position = table_find_column(table, key->name);
-        int order =
-            position < 0 || position >= (int32_t)table->columns.count
-                ? 0
-                : value_compare(table->columns.items[position].type, a[position], b[position]);
+        int32_t position = table_find_data_column(table, key->name);
+        int order = position < 0 ? 0
+                                 : value_compare(table->columns.items[position].type, a[position],
+                                                 b[position]);
         if (order)
             return key->descending ? -order : order;
     }

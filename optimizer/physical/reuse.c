@@ -47,20 +47,12 @@ static Trail follow(Ctx *cx, Operator *op, Exprs keys, bool crosses_groups)
     return trail;
 }
 
-static bool contains(Ctx *cx, Exprs list, const Expr *expr)
-{
-    VEC_FOREACH (item, list)
-        if (expr_equal(cx, *item, expr))
-            return true;
-    return false;
-}
-
 /* Whether the shorter list is the start of the longer, in any order. */
 static bool start_alike(Ctx *cx, Exprs a, Exprs b)
 {
     a.count = b.count = a.count < b.count ? a.count : b.count;
     VEC_FOREACH (key, a)
-        if (!contains(cx, b, *key))
+        if (!exprs_contain(cx, b, *key))
             return false;
     return true;
 }

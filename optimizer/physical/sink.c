@@ -24,11 +24,13 @@ static Operator *shuffle_for_writing(Planner *planner, const Sink *sink, Operato
          sorts = inserts && sink->dynamic_count && sorts_dynamic_partitions(cx);
     for (uint32_t i = 0; sorts && i < sink->dynamic_count; i++)
         vec_push(cx->arena, &keys, column_at(cx, sink, sink->table->columns.count + i));
-    for (uint32_t i = 0; inserts && i < sink->table->buckets.columns.count; i++)
-        vec_push(cx->arena, &keys,
-                 column_at(cx, sink,
-                           (uint32_t)table_find_column(sink->table,
-                                                       sink->table->buckets.columns.items[i])));
+    for (uint32_t i = 0; inserts && i < sink->table->buckets.columns.count; i++) {
+        /* Before Hive 4, ALTER TABLE can take a bucket column away. */
+        int32_t position =
+            table_find_data_column(sink->table, sink->table->buckets.columns.items[i]);
+        if (position >= 0)
+            vec_push(cx->arena, &keys, column_at(cx, sink, (uint32_t)position));
+    }
     if (!keys.count || reusable_shuffle(planner, input, keys, false))
         return input;
     return with_note(cx, new_exchange(planner, input, EDGE_SHUFFLE, keys, ascending_keys(cx, keys)),

@@ -122,14 +122,6 @@ static void study_condition(Pushing *pushing, bool is_first_visit)
     }
 }
 
-static bool contains(Ctx *cx, Exprs list, const Expr *expr)
-{
-    VEC_FOREACH (item, list)
-        if ((*item)->hash == expr->hash && expr_equal(cx, *item, expr))
-            return true;
-    return false;
-}
-
 static uint32_t count_on_keys(const Side *side, Exprs predicates)
 {
     uint32_t count = 0;
@@ -155,7 +147,8 @@ static void infer(Pushing *pushing, int from, Exprs predicates)
             (*predicate)->implied || !colset_is_subset((*predicate)->columns, source->keys))
             continue;
         const Expr *inferred = expr_substitute(cx, *predicate, &source->to_other);
-        if (contains(cx, target->facts, inferred) || contains(cx, target->predicates, inferred))
+        if (exprs_contain(cx, target->facts, inferred) ||
+            exprs_contain(cx, target->predicates, inferred))
             continue;
         vec_push(cx->arena, &target->predicates, inferred);
         known++;
