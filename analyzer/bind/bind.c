@@ -43,43 +43,6 @@ ParseOptions bind_parse_options(const Ctx *cx)
     return options;
 }
 
-bool uses_cbo(const Binder *binder)
-{
-    return setting_bool(binder->cx, SETTING_HIVE_CBO_ENABLE);
-}
-
-void note_beyond_cbo(Binder *binder, const char *what, bool only_for_older_cbo)
-{
-    if (binder->statement->bypasses_cbo ||
-        (only_for_older_cbo && ctx_has(binder->cx, BEHAVIOUR_CBO_PLANS_LATERAL_VIEWS)))
-        return;
-    binder->statement->bypasses_cbo = true;
-    binder->cbo.prevented_by = what;
-}
-
-void note_needs_cbo(Binder *binder, DiagCode code, Span span, const char *what)
-{
-    if (binder->cbo.what)
-        return;
-    binder->cbo.what = what;
-    binder->cbo.span = span;
-    binder->cbo.code = code;
-}
-
-static void check_planner(Binder *binder)
-{
-    if (!binder->cbo.what || !binder->statement->bypasses_cbo)
-        return;
-    Diag *diag = bind_error(binder, binder->cbo.code, binder->cbo.span,
-                            "%s needs Hive's cost-based optimizer", binder->cbo.what);
-    if (binder->cbo.prevented_by)
-        diag_hint(binder->cx, diag,
-                  "Hive %d does not use it for a statement with %s; split the statement in two",
-                  hive_version_number(binder->cx->version), binder->cbo.prevented_by);
-    else
-        diag_hint(binder->cx, diag, "SET hive.cbo.enable=true");
-}
-
 bool bind_accepts(const Ast *node)
 {
     return node->kind == AST_QUERY || node->kind == AST_INSERT || node->kind == AST_MULTI_INSERT ||
@@ -159,7 +122,6 @@ Statement *bind_materialized_view(Ctx *cx, const Table *view, Span use)
     return binder.failed ? NULL : binder.statement;
 }
 
-
 /* The query's columns in the table's order. */
 static Exprs values_for_new_table(Ctx *cx, OutputColumns columns, const Table *table)
 {
@@ -172,7 +134,9 @@ static Exprs values_for_new_table(Ctx *cx, OutputColumns columns, const Table *t
         by_name = map_get_name(&named, table_column(table, i)->name);
     Exprs values = {0};
     for (uint32_t i = 0; i < columns.count; i++) {
-        const OutputColumn *column = by_name && i < count ? map_get_name(&named, table_column(table, i)->name) : &columns.items[i];
+        const OutputColumn *column = by_name && i < count
+                                         ? map_get_name(&named, table_column(table, i)->name)
+                                         : &columns.items[i];
         vec_push(cx->arena, &values, expr_column(cx, column->id, column->span));
     }
     return values;

@@ -25,6 +25,13 @@ typedef struct CteScope {
     Map definitions;
 } CteScope;
 
+/* Something that only the cost-based optimizer can plan. */
+typedef struct CboNeed {
+    const char *what;
+    Span span;
+    DiagCode code;
+} CboNeed;
+
 typedef struct Binder {
     Ctx *cx;
     Statement *statement;
@@ -36,10 +43,10 @@ typedef struct Binder {
     const Exprs *defaults; /* for the next query's block */
     uint32_t set_operation_count;
     struct {
-        const char *what; /* the first thing that only the cost-based optimizer can plan, or NULL */
-        Span span;
-        DiagCode code;
+        CboNeed need;             /* the first, if any */
         const char *prevented_by; /* the first thing that it cannot plan, or NULL */
+        bool has_sort_by, has_limit;
+        bool is_in_multi_insert; /* in a part of one that it leaves to the old planner */
     } cbo;
     bool renames_results;
     bool allows_parameters;
@@ -73,6 +80,11 @@ typedef struct SelectItem {
     bool has_alias;
 } SelectItem;
 
+typedef struct WindowUse {
+    const AstWindow *over;
+    const PlanWindow *spec; /* NULL until its keys are bound */
+} WindowUse;
+
 /* One SELECT, or any other place where expressions are bound. */
 typedef struct Block {
     Binder *binder;
@@ -91,9 +103,13 @@ typedef struct Block {
     const Exprs *defaults; /* in an INSERT, what DEFAULT means in each position */
 
     bool in_aggregate;
-    const AstWindow *in_window;     /* whose function's arguments are being bound */
-    const struct MacroFrame *macro; /* whose body is being bound */
+    const WindowUse *in_window;      /* whose keys or arguments are being bound */
+    const struct MacroFrame *macro;  /* whose body is being bound */
+    const PlanJoin *named_semi_join; /* whose key the ON at hand has named */
     uint32_t where_subqueries;
+    const Ast *subquery;       /* whose query is being bound */
+    bool names_outer_table;    /* its WHERE has `alias.column` of the outer block */
+    Name not_in_column;        /* what a NOT IN (subquery) of its WHERE selects */
     const Ast *whole_conjunct; /* the predicate's conjunct that is being bound */
 } Block;
 
@@ -111,13 +127,20 @@ const Expr *bind_failure(Binder *binder, Span span);
 /* Passes a result through; NULL, which has been reported, becomes a failure. */
 const Expr *bind_checked(Binder *binder, const Expr *expr, Span span);
 Block block_new(Binder *binder, Block *outer);
+
+/* planner.c */
+/* Whether the settings allow the cost-based optimizer. */
 bool uses_cbo(const Binder *binder);
+/* Whether what is being bound is already known to do without it. */
+bool uses_old_planner(const Binder *binder);
 /* For syntax that makes Hive fall back to its old planner. */
 void note_beyond_cbo(Binder *binder, const char *what, bool only_for_older_cbo);
+void note_ordering(Binder *binder, const AstQuery *query);
 /* For syntax that the old planner refuses; it is reported once the whole statement is known. */
 void note_needs_cbo(Binder *binder, DiagCode code, Span span, const char *what);
+void check_planner(Binder *binder);
 
-/* expression.c, names.c, literal.c, call.c, macro.c, subquery.c */
+/* expression.c, names.c, literal.c, call.c, macro.c, subquery.c, correlation.c */
 const Expr *bind_expr(Block *block, const Ast *node);
 const Expr *bind_in_clause(Block *block, Clause clause, const Ast *node);
 const Expr *bind_predicate(Block *block, Clause clause, const Ast *node);
@@ -141,6 +164,8 @@ bool is_unknown_function(Block *block, const AstCall *call);
 const Expr *bind_macro(Block *block, const CatalogObject *macro, const AstCall *call);
 const Expr *macro_parameter(const Block *block, Name name);
 const Expr *bind_subquery(Block *block, const Ast *node);
+/* For a block with `names_outer_table`, once its select list is bound. */
+void check_correlation(Block *block, const Expr *where);
 /* Binds the SQL of a DEFAULT or a CHECK. */
 const Expr *bind_stored_expr(Block *block, Str text, Span use);
 
@@ -153,7 +178,9 @@ bool block_aggregates(const Block *block);
 const Expr *after_grouping(Block *block, const Expr *expr);
 const Plan *build_aggregate(Block *block, const Plan *input);
 
-/* spelling.c: reports a use of a key that Hive would not know for it. */
+/* spelling.c */
+void refuse_spelling(Block *block, DiagCode code, Span use, const Expr *key);
+/* Refuses a use of a key that Hive would not know for it. */
 void check_spelling(Block *block, const Expr *use, const Expr *key);
 
 /* window.c */
@@ -172,6 +199,8 @@ void add_select_item(Block *block, const Expr *value, OutputColumn output, bool 
 Assignments assign_item_columns(Block *block);
 /* The item that a bare name means in the clause at hand, or NULL. */
 const Expr *find_select_alias(Block *block, Name name, Span span);
+/* Whether a bare name in it, whatever it means there, is the alias of an aggregate. */
+bool names_aggregate_item(Block *block, const Ast *node);
 Name generated_column_name(Ctx *cx, uint32_t position);
 
 /* order.c */
@@ -200,8 +229,11 @@ bool selects_table_function(Block *block);
 Rows bind_selected_function(Block *block, const AstQuery *query, const Plan *input);
 Rows bind_transform(Block *block, const AstTransform *transform, Exprs args, const Plan *input);
 
-/* from.c, table.c, definitions.c, table_function.c */
+/* from.c, join.c, table.c, definitions.c, table_function.c */
 const Plan *bind_from(Block *block, const Ast *node);
+const Plan *bind_join(Block *block, const AstJoin *join);
+/* What `alias.column` means in an ON if the alias is of an earlier semi join, or NULL. */
+const Expr *find_semi_join_key(Block *block, Name alias, const AstDot *dot);
 const Plan *bind_table(Block *block, const AstTable *node);
 /* Never NULL: a missing table is reported, and an open one stands in. */
 const Table *resolve_table(Binder *binder, const AstQualifiedName *name);

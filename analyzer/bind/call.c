@@ -182,7 +182,7 @@ static const Expr *bind_aggregate(Block *block, const AstCall *call, const Funct
             diag_hint(block->cx, diag, "give it an alias in the select list, and order by that");
         return bind_failure(block->binder, call->span);
     }
-    const AstWindow *in_window = block->in_window;
+    const WindowUse *in_window = block->in_window;
     block->in_aggregate = true;
     block->in_window = NULL;
     const Expr *bound = bind_plain_call(block, call, function, false);
@@ -215,8 +215,9 @@ static const Expr *bind_builtin(Block *block, const AstCall *call, const Functio
     case FUNCTION_WINDOW:
         if (call->within_group.count)
             return bind_aggregate(block, call, function);
-        if (block->in_window && (function->id == FN_LEAD || function->id == FN_LAG))
-            return bind_window_call(block, call, function, block->in_window);
+        if (block->in_window && block->in_window->spec &&
+            (function->id == FN_LEAD || function->id == FN_LAG))
+            return bind_window_call(block, call, function, block->in_window->over);
         return refuse(block, DIAG_MISSING_OVER, call, "is a window function, and needs OVER",
                       "add OVER (PARTITION BY ... ORDER BY ...)");
     case FUNCTION_TABLE:

@@ -12,20 +12,38 @@ static bool takes_positions(const Ctx *cx)
            setting_bool(cx, SETTING_HIVE_GROUPBY_ORDERBY_POSITION_ALIAS);
 }
 
-static const Expr *bind_key(Block *block, const Ast *node)
+/* The select item that a position stands for, or the node itself; NULL after an error. */
+static const Ast *key_syntax(Block *block, const Ast *node)
 {
     AstList items = block->select->items;
     int64_t position;
-    if (takes_positions(block->cx) && ast_integer(node, &position)) {
-        if (position < 1 || position > items.count) {
-            bind_error(block->binder, DIAG_GROUP_BY_POSITION, node->span,
-                       "GROUP BY %lld: the select list has %u items", (long long)position,
-                       items.count);
-            return bind_failure(block->binder, node->span);
-        }
-        node = AST_AT(AstSelectItem, items, position - 1)->value;
-    }
-    return bind_in_clause(block, CLAUSE_GROUP_BY, node);
+    if (!takes_positions(block->cx) || !ast_integer(node, &position))
+        return node;
+    if (position >= 1 && position <= items.count)
+        return AST_AT(AstSelectItem, items, position - 1)->value;
+    bind_error(block->binder, DIAG_GROUP_BY_POSITION, node->span,
+               "GROUP BY %lld: the select list has %u items", (long long)position, items.count);
+    return NULL;
+}
+
+static const Expr *bind_key(Block *block, const Ast *node)
+{
+    const Ast *syntax = key_syntax(block, node);
+    return syntax ? bind_in_clause(block, CLAUSE_GROUP_BY, syntax)
+                  : bind_failure(block->binder, node->span);
+}
+
+/* In a grouping set and in grouping(), even a bare column must be written as it is among the keys.
+ */
+static void check_key_is_repeated(Block *block, DiagCode code, const Ast *use, uint32_t index)
+{
+    const Expr *key = block->grouping.keys.list.items[index];
+    if (key->has_opaque)
+        return;
+    AST_FOREACH (Ast, written, block->select->group_by->keys)
+        if (ast_equal(block->cx, use, key_syntax(block, written)))
+            return;
+    refuse_spelling(block, code, use->span, key);
 }
 
 /* Returns its position among the keys. */
@@ -54,11 +72,14 @@ static uint64_t bind_set(Block *block, const AstTuple *set)
     AST_FOREACH (Ast, item, set->items) {
         const Expr *value = bind_key(block, item);
         int32_t index = expr_set_find(block->cx, &block->grouping.keys, value);
-        if (index >= 0)
+        if (index >= 0) {
             absent &= ~((uint64_t)1 << (key_count - 1 - (uint32_t)index));
-        else if (!value->has_opaque)
+            check_key_is_repeated(block, DIAG_GROUPING_SET_NOT_A_KEY, key_syntax(block, item),
+                                  (uint32_t)index);
+        } else if (!value->has_opaque) {
             bind_error(block->binder, DIAG_GROUPING_SET_NOT_A_KEY, item->span,
                        "a grouping set can hold only the keys of GROUP BY");
+        }
     }
     return absent;
 }
@@ -106,9 +127,7 @@ void bind_group_by(Block *block, const AstGroupBy *group_by)
     bool has_sets = group_by->grouping != GROUPING_PLAIN || group_by->sets.count;
     AST_FOREACH (Ast, key, group_by->keys)
         add_key(block, bind_key(block, key), has_sets);
-    for (uint32_t i = 0; !group_by->keys.count && i < group_by->sets.count; i++)
-        AST_FOREACH (Ast, key, AST_AT(AstTuple, group_by->sets, i)->items)
-            add_key(block, bind_key(block, key), true);
+
     block->grouping.node.base.span = group_by->span;
     block->grouping.is_explicit = block->grouping.node.keys.count;
     if (has_sets)
@@ -149,6 +168,8 @@ const Expr *bind_grouping_function(Block *block, const AstCall *call)
                            "grouping() takes only the keys of GROUP BY");
             return expr_variable(cx, T_UNKNOWN, STR("grouping"), call->span);
         }
+        if (block->clause <= CLAUSE_HAVING)
+            check_key_is_repeated(block, DIAG_GROUPING_OF_NON_KEY, arg, (uint32_t)index);
         vec_push(cx->arena, &args,
                  expr_integer(cx, T_INT, node->keys.count - 1 - (uint32_t)index, arg->span));
     }
@@ -262,11 +283,6 @@ const Expr *after_grouping(Block *block, const Expr *expr)
     return regroup(&(Regrouping){block, false, false}, expr);
 }
 
-static const Expr *as_written(const Expr *arg)
-{
-    return arg->kind == EXPR_CAST && !arg->written ? arg->args[0] : arg;
-}
-
 static bool has_distincts_on_different_columns(Ctx *cx, const Grouping *grouping)
 {
     Exprs calls = grouping->calls[true].list;
@@ -274,7 +290,8 @@ static bool has_distincts_on_different_columns(Ctx *cx, const Grouping *grouping
         if ((*call)->arg_count != calls.items[0]->arg_count)
             return true;
         for (uint32_t i = 0; i < (*call)->arg_count; i++)
-            if (!expr_equal(cx, as_written((*call)->args[i]), as_written(calls.items[0]->args[i])))
+            if (!expr_equal(cx, expr_without_implicit_cast((*call)->args[i]),
+                            expr_without_implicit_cast(calls.items[0]->args[i])))
                 return true;
     }
     return false;
@@ -289,11 +306,12 @@ static void check_aggregated_keys(Block *block)
     VEC_FOREACH (key, grouping->node.keys)
         key_columns = colset_union(cx->arena, key_columns, key->value->columns);
     VEC_FOREACH (item, grouping->node.calls) {
-        bool reads_key = block->binder->statement->bypasses_cbo &&
-                         colset_overlaps(item->call->columns, key_columns);
+        bool reads_key =
+            uses_old_planner(block->binder) && colset_overlaps(item->call->columns, key_columns);
         for (uint32_t i = 0; i < item->call->arg_count; i++)
             reads_key |= !colset_is_empty(item->call->args[i]->columns) &&
-                         expr_set_find(cx, &grouping->keys, as_written(item->call->args[i])) >= 0;
+                         expr_set_find(cx, &grouping->keys,
+                                       expr_without_implicit_cast(item->call->args[i])) >= 0;
         if (!reads_key || item->call->has_opaque)
             continue;
         Diag *diag = bind_error(

@@ -107,11 +107,15 @@ static bool bind_targets(Binder *binder, const Sink *sink, Targets *targets)
         int32_t position = table_find_column(table, name->name);
         if (position < 0 || (position >= (int32_t)table->columns.count &&
                              position < (int32_t)(table->columns.count + statics))) {
-            if (!name_has_placeholder(name->name)) hint_table_column(cx,
-                                bind_error(binder, DIAG_INVALID_QUERY, name->span,
-                                           position < 0
-                                               ? "the table has no column `%s`"
-                                               : "`%s` has its value from the PARTITION clause", name->name.text), table, name->name); is_valid = false;
+            if (!name_has_placeholder(name->name))
+                hint_table_column(cx,
+                                  bind_error(binder, DIAG_INVALID_QUERY, name->span,
+                                             position < 0
+                                                 ? "the table has no column `%s`"
+                                                 : "`%s` has its value from the PARTITION clause",
+                                             name->name.text),
+                                  table, name->name);
+            is_valid = false;
             continue;
         }
         uint32_t index = (uint32_t)position < table->columns.count ? (uint32_t)position
@@ -264,7 +268,11 @@ void bind_multi_insert(Binder *binder, const AstMultiInsert *insert)
 {
     enter_ctes(binder, insert->with);
     Block from = block_new(binder, NULL);
+    bool is_several = insert->branches.count > 1;
+    binder->cbo.is_in_multi_insert =
+        is_several && insert->from->kind != AST_SUBQUERY && insert->from->kind != AST_JOIN;
     SharedPlan *source = share_source(binder, bind_from(&from, insert->from));
+    binder->cbo.is_in_multi_insert = is_several;
     check_grouping_sets(binder, insert->branches);
     AST_FOREACH (AstInsert, branch, insert->branches) {
         Destination destination =
@@ -280,4 +288,5 @@ void bind_multi_insert(Binder *binder, const AstMultiInsert *insert)
         else
             add_result_sink(binder, rows, branch->span);
     }
+    binder->cbo.is_in_multi_insert = false;
 }

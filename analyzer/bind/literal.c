@@ -17,8 +17,9 @@ static const Expr *written(Block *block, bool is_valid, const Literal *literal, 
 static const Expr *bind_number(Block *block, const AstLiteral *node, bool negated, Span span)
 {
     static const TypeKind KINDS[] = {
-        [LITERAL_NUMBER] = TYPE_UNKNOWN, [LITERAL_TINYINT] = TYPE_TINYINT, [LITERAL_SMALLINT] = TYPE_SMALLINT,
-        [LITERAL_BIGINT] = TYPE_BIGINT, [LITERAL_DOUBLE] = TYPE_DOUBLE, [LITERAL_DECIMAL] = TYPE_DECIMAL,
+        [LITERAL_NUMBER] = TYPE_UNKNOWN,    [LITERAL_TINYINT] = TYPE_TINYINT,
+        [LITERAL_SMALLINT] = TYPE_SMALLINT, [LITERAL_BIGINT] = TYPE_BIGINT,
+        [LITERAL_DOUBLE] = TYPE_DOUBLE,     [LITERAL_DECIMAL] = TYPE_DECIMAL,
     };
     Literal literal;
     bool is_valid = literal_number(block->cx, KINDS[node->type], node->text, span, &literal);
@@ -52,6 +53,7 @@ static const Expr *bind_string(Block *block, const AstLiteral *node)
     if (!node->charset.data || !str_starts_with_nocase(node->text, STR("0x")))
         return text;
 
+    note_beyond_cbo(block->binder, "a string in hexadecimal", false);
     /* _UTF8 0xE4B8AD is decode(unhex('E4B8AD'), 'UTF8'). */
     Ctx *cx = block->cx;
     const Expr *digits = expr_string(cx, str_slice(node->text, 2, node->text.length), node->span);

@@ -20,11 +20,12 @@ static Matches find_in_scope(const Ctx *cx, const Scope *scope, Name name)
     return matches;
 }
 
-/* Only the conditions of a subquery may read the row of the query around it. */
+/* Only the conditions of a subquery may read the row of the query around it, and not a group's. */
 static Block *correlated_block(const Block *block)
 {
-    bool may = block->clause == CLAUSE_WHERE || block->clause == CLAUSE_HAVING ||
-               block->clause == CLAUSE_ON;
+    bool reads_groups = block->grouping.is_explicit && !block->in_aggregate;
+    bool may = block->clause == CLAUSE_WHERE || block->clause == CLAUSE_ON ||
+               (block->clause == CLAUSE_HAVING && !reads_groups);
     return may ? block->outer : NULL;
 }
 
@@ -124,16 +125,20 @@ static void explain_missing_name(Block *block, Diag *diag, Name name)
     VEC_FOREACH (item, block->items)
         if (block->clause >= CLAUSE_HAVING && !name_equal(item->output.name, name))
             suggestion_consider(&suggestion, name_str(item->output.name));
-    if (is_select_alias(block, name) && block->clause == CLAUSE_HAVING)
+    if (scope_find_semi_join(&block->scope, name))
+        diag_hint(cx, diag,
+                  "the right side of a LEFT SEMI JOIN is visible only in its own ON; for its "
+                  "columns, use JOIN");
+    else if (is_select_alias(block, name) && block->clause == CLAUSE_HAVING)
         diag_hint(cx, diag,
                   "HAVING sees an alias only of a bare aggregate or a key; repeat the expression");
     else if (is_select_alias(block, name))
         diag_hint(cx, diag,
                   "an alias of the select list is not visible here; repeat the expression, or use "
                   "a subquery");
-    else if (block->outer && find_in_scope(cx, &block->outer->scope, name).first)
-        diag_hint(cx, diag,
-                  "a subquery can read the outer query's columns only in WHERE, HAVING and ON");
+    else if (block->outer && (find_in_scope(cx, &block->outer->scope, name).first ||
+                              scope_find_relation(&block->outer->scope, name)))
+        diag_hint(cx, diag, "a subquery can read the outer query's columns only in WHERE and ON");
     else
         suggestion_hint(cx, &suggestion, diag);
 }
@@ -175,6 +180,10 @@ static const Expr *resolve(Block *block, Name name, Span span, bool is_qualifier
     const Block *outer = correlated_block(block);
     const Expr *found =
         block->macro ? macro_parameter(block, name) : find_select_alias(block, name, span);
+    if (found && block->clause == CLAUSE_HAVING &&
+        !ctx_has(block->cx, BEHAVIOUR_CBO_PLANS_ALIAS_IN_HAVING) && !type_is_unknown(found->type) &&
+        !find_in_scope(block->cx, &block->scope, name).first)
+        note_beyond_cbo(block->binder, "an alias in HAVING", false);
     if (found)
         return found;
     if (name_has_placeholder(name)) {
@@ -197,6 +206,13 @@ static const Expr *resolve(Block *block, Name name, Span span, bool is_qualifier
 
 const Expr *bind_identifier(Block *block, Name name, Span span)
 {
+    /* The old planner makes NOT IN an outer join, whose right side then has a column too. */
+    bool reads_input = block->clause == CLAUSE_GROUP_BY ||
+                       (block->clause == CLAUSE_SELECT && !block->grouping.is_explicit);
+    if (reads_input && name_equal(name, block->not_in_column))
+        note_needs_cbo(
+            block->binder, DIAG_AMBIGUOUS_COLUMN, span,
+            "a column without its table's name, when NOT IN (subquery) selects one of that name,");
     return resolve(block, name, span, false);
 }
 
@@ -245,7 +261,10 @@ static const Expr *bind_qualified(Block *block, Name alias, const AstDot *dot)
     if (!found && outer) {
         relation = relation ? relation : scope_find_relation(&outer->scope, alias);
         found = find_qualified(block, &outer->scope, alias, dot);
+        block->names_outer_table |= found && block->clause == CLAUSE_WHERE;
     }
+    if (!found && !relation && block->clause == CLAUSE_ON)
+        found = find_semi_join_key(block, alias, dot);
     if (found || !relation || find_in_scope(block->cx, &block->scope, alias).first)
         return found;
     return refuse_column(block, relation, dot->field);

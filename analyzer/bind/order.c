@@ -41,6 +41,7 @@ typedef struct {
     ColumnIds ids;
     ColSet outputs;
     bool only_outputs;
+    bool is_open; /* it has columns that cannot be listed */
 } Selected;
 
 /* Replaces what the select list has computed already. */
@@ -73,6 +74,7 @@ static Selected selected_by(Block *block)
     ColSetBuilder outputs = {0};
     VEC_FOREACH (item, block->items) {
         colset_add_all(cx->arena, &outputs, colset_of(item->output.id));
+        selected.is_open |= column_is_rest(cx, item->output.id);
         if (item->value->kind != EXPR_COLUMN && expr_set_add(cx, &selected.values, item->value))
             vec_push(cx->arena, &selected.ids, item->output.id);
     }
@@ -96,8 +98,7 @@ static bool is_selected(const Block *block, Name qualifier, Name name)
 /* The old planner also lets the keys of a grouping through, under the names that they had. */
 static bool is_selected_key(Block *block, const Ast *node)
 {
-    if (!block->binder->statement->bypasses_cbo &&
-        ctx_has(block->cx, BEHAVIOUR_SORT_BY_LIKE_ORDER_BY))
+    if (!uses_old_planner(block->binder) && ctx_has(block->cx, BEHAVIOUR_SORT_BY_LIKE_ORDER_BY))
         return false;
     const Expr *column = bind_expr(block, node);
     if (expr_set_find(block->cx, &block->grouping.keys, column) >= 0)
@@ -148,13 +149,17 @@ static const Expr *bind_key(Selected *selected, Clause clause, const Ast *node, 
     if (by_names && block->select && block->cx->diags.count == reported &&
         !ast_walk(block->cx, node, check_name, block))
         return bind_failure(block->binder, node->span);
-    return from_select_list(selected, after_grouping(block, key));
+    key = from_select_list(selected, after_grouping(block, key));
+    if (!colset_is_subset(key->columns, selected->outputs) && !key->has_opaque &&
+        !selected->is_open)
+        note_needs_cbo(block->binder, DIAG_UNRESOLVED_NAME, node->span,
+                       "ORDER BY on what is not selected");
+    return key;
 }
 
 bool order_by_reads_input(const Block *block)
 {
-    return ctx_has(block->cx, BEHAVIOUR_ORDER_BY_READS_INPUT) &&
-           !block->binder->statement->bypasses_cbo;
+    return ctx_has(block->cx, BEHAVIOUR_ORDER_BY_READS_INPUT) && !uses_old_planner(block->binder);
 }
 
 static void check_clauses(Binder *binder, const AstQuery *query)
@@ -181,12 +186,12 @@ PlanSort bind_ordering(Block *block, const AstQuery *query)
     Ctx *cx = block->cx;
     PlanSort sort = {PLAN_BASE(SORT, query->span), .global = query->order_by.count,
                      .top = NO_LIMIT};
+    note_ordering(block->binder, query);
     if (!query->order_by.count && !query->sort_by.count && !query->distribute_by.count &&
         !query->cluster_by.count)
         return sort;
     check_clauses(block->binder, query);
-    if (!sort.global)
-        note_beyond_cbo(block->binder, "SORT BY, DISTRIBUTE BY or CLUSTER BY", true);
+
     Selected selected = selected_by(block);
     AST_FOREACH (Ast, node, query->distribute_by)
         vec_push(cx->arena, &sort.distribute_by, bind_key(&selected, CLAUSE_SORT_BY, node, false));
@@ -213,7 +218,7 @@ static void check_limit_follows(Binder *binder, const AstQuery *query, bool is_r
     Ctx *cx = binder->cx;
     if (query->limit || !strict_check_is_on(cx, STRICT_ORDER_BY_WITHOUT_LIMIT))
         return;
-    bool has_cbo = !binder->statement->bypasses_cbo;
+    bool has_cbo = !uses_old_planner(binder);
     bool counts_sort_by =
         has_cbo && !binder->nesting && ctx_has(cx, BEHAVIOUR_SORT_BY_LIKE_ORDER_BY);
     Diag *diag = NULL;

@@ -103,6 +103,14 @@ const Relation *scope_find_relation(const Scope *scope, Name alias)
     return NULL;
 }
 
+const SemiJoin *scope_find_semi_join(const Scope *scope, Name alias)
+{
+    VEC_FOREACH (semi, scope->semi_joins)
+        if (name_equal(semi->relation.alias, alias))
+            return semi;
+    return NULL;
+}
+
 OutputColumns scope_list(Ctx *cx, const Scope *scope, Span span)
 {
     OutputColumns all = {0}, columns = {0};

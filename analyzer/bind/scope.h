@@ -13,8 +13,15 @@ typedef struct Relation {
     bool is_open;
 } Relation;
 
+/* A LEFT SEMI JOIN, and its right side, whose columns are gone once its ON has been read. */
+typedef struct SemiJoin {
+    Relation relation;
+    const PlanJoin *join;
+} SemiJoin;
+
 typedef struct Scope {
     VEC(Relation) relations;
+    VEC(SemiJoin) semi_joins;
     OutputColumns merged; /* the columns of USING, which `*` gives once, and first */
     ColSet merged_sources;
 } Scope;
@@ -30,5 +37,6 @@ void relation_list(Ctx *cx, const Relation *relation, Span span, OutputColumns *
 void relation_add_rest(Ctx *cx, const Relation *relation, Span span, Exprs *holders);
 
 const Relation *scope_find_relation(const Scope *scope, Name alias);
+const SemiJoin *scope_find_semi_join(const Scope *scope, Name alias);
 /* What `*` gives. */
 OutputColumns scope_list(Ctx *cx, const Scope *scope, Span span);

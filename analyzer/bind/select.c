@@ -29,6 +29,11 @@ static void check_grouping(Block *block)
                   bind_error(binder, DIAG_INVALID_QUERY, select->having->span,
                              "HAVING needs GROUP BY or an aggregate"),
                   "filter rows with WHERE");
+    if (select->having && !select->distinct && aggregates && !block->grouping.is_explicit)
+        note_needs_cbo(binder, DIAG_INVALID_QUERY, select->having->span, "HAVING without GROUP BY");
+    if (select->having && !ctx_has(block->cx, BEHAVIOUR_CBO_PLANS_ALIAS_IN_HAVING) &&
+        names_aggregate_item(block, select->having))
+        note_beyond_cbo(binder, "the alias of an aggregate in HAVING", false);
     if (!select->distinct || !aggregates ||
         (ctx_has(block->cx, BEHAVIOUR_DISTINCT_WITH_GROUP_BY) && uses_cbo(binder)))
         return;
@@ -119,9 +124,8 @@ Rows bind_select(Block *block, const AstQuery *query, const Plan *input)
     note_hints(block);
     if (select->lateral_view)
         input = bind_lateral_view(block, select->lateral_view, input);
-    if (select->where)
-        input = filter_by_clause(cx, input, bind_predicate(block, CLAUSE_WHERE, select->where),
-                                 FILTER_WHERE);
+    const Expr *where = select->where ? bind_predicate(block, CLAUSE_WHERE, select->where) : NULL;
+    input = filter_by_clause(cx, input, where, FILTER_WHERE);
     block->grouping.input = input->output;
     if (select->group_by)
         bind_group_by(block, select->group_by);
@@ -130,6 +134,8 @@ Rows bind_select(Block *block, const AstQuery *query, const Plan *input)
     bool is_table_function = selects_table_function(block),
          pipes = is_table_function || select->transform;
     bind_items(block, is_table_function);
+    if (block->names_outer_table)
+        check_correlation(block, where);
     const Expr *having =
         select->having ? bind_predicate(block, CLAUSE_HAVING, select->having) : NULL;
     check_grouping(block);

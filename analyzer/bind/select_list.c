@@ -152,7 +152,7 @@ static Name cast_column_name(const Block *block, const AstSelectItem *item, cons
 }
 
 static OutputColumn name_item(Block *block, const AstSelectItem *item, const Expr *value,
-                              uint32_t position)
+                              uint32_t position, uint32_t windows_before)
 {
     Ctx *cx = block->cx;
     OutputColumn output = {.span = item->span, .named = true};
@@ -171,10 +171,9 @@ static OutputColumn name_item(Block *block, const AstSelectItem *item, const Exp
         output.name = cast_column_name(block, item, value);
     } else {
         output.named = false;
-        if (call && call->over)
+        if (call && call->over && !block->select->distinct)
             output.name = name_from(
-                str_format(cx->arena, "%s_window_%u", call->name.text, block->window_count - 1)
-                    .data);
+                str_format(cx->arena, "%s_window_%u", call->name.text, windows_before).data);
         else if (call && setting_bool(cx, SETTING_HIVE_AUTOGEN_COLUMNALIAS_PREFIX_INCLUDEFUNCNAME))
             output.name = name_after_function(cx, call, position);
         else
@@ -203,19 +202,40 @@ void bind_select_list(Block *block)
                 "only a table function that is the whole select list takes a list of aliases");
         if (add_many_columns(block, item))
             continue;
+        uint32_t windows_before = block->window_count;
         const Expr *value = is_default(block, item->value)
                                 ? block->defaults->items[block->items.count]
                                 : bind_expr(block, item->value);
-        add_select_item(block, value, name_item(block, item, value, position), item->alias);
+        add_select_item(block, value, name_item(block, item, value, position, windows_before),
+                        item->alias);
     }
 }
 
-static void index_items(Block *block)
+/* The first of that name, or NULL. */
+static const SelectItem *item_named(Block *block, Name name)
 {
-    block->items_by_name = (Map){0};
-    for (uint32_t i = block->items.count; i-- > 0;)
+    for (uint32_t i = block->items_by_name.entries.count ? 0 : block->items.count; i-- > 0;)
         map_put_name(block->cx->arena, &block->items_by_name, block->items.items[i].output.name,
                      &block->items.items[i]);
+    return map_get_name(&block->items_by_name, name);
+}
+
+static WalkAction stop_at_aggregate_alias(void *data, const Ast *node)
+{
+    Block *block = data;
+    const AstIdentifier *identifier = AST_AS(AstIdentifier, node);
+    const SelectItem *item = identifier ? item_named(block, identifier->name) : NULL;
+    if (!item || !item->has_alias || item->value->kind != EXPR_COLUMN)
+        return WALK_CONTINUE;
+    VEC_FOREACH (call, block->grouping.node.calls)
+        if (call->id == item->value->column)
+            return WALK_STOP;
+    return WALK_CONTINUE;
+}
+
+bool names_aggregate_item(Block *block, const Ast *node)
+{
+    return !ast_walk(block->cx, node, stop_at_aggregate_alias, block);
 }
 
 Assignments assign_item_columns(Block *block)
@@ -277,9 +297,7 @@ const Expr *find_select_alias(Block *block, Name name, Span span)
         return alias_in_window(block, name);
     if (block->clause < CLAUSE_HAVING || block->in_aggregate || block->in_window)
         return NULL;
-    if (!block->items_by_name.entries.count)
-        index_items(block);
-    const SelectItem *item = map_get_name(&block->items_by_name, name);
+    const SelectItem *item = item_named(block, name);
     if (!item)
         return NULL;
     if (block->clause == CLAUSE_HAVING)

@@ -45,6 +45,13 @@ static bool has_only_keys(Block *block, const Expr *expr)
     return true;
 }
 
+void refuse_spelling(Block *block, DiagCode code, Span use, const Expr *key)
+{
+    Diag *diag = bind_error(block->binder, code, use,
+                            "this means a key of GROUP BY, but Hive needs it written the same way");
+    diag_hint(block->cx, diag, "write `%.*s`", STR_ARG(span_text(&block->cx->sources, key->span)));
+}
+
 void check_spelling(Block *block, const Expr *use, const Expr *key)
 {
     Ctx *cx = block->cx;
@@ -56,11 +63,7 @@ void check_spelling(Block *block, const Expr *use, const Expr *key)
     if (!own.data || !wanted.data || str_equal(own, wanted) || is_one_word(written) ||
         is_one_word(span_text(&cx->sources, use->span)))
         return;
-    diag_hint(
-        cx,
-        bind_error(block->binder,
-                   block->clause == CLAUSE_ORDER_BY ? DIAG_UNRESOLVED_NAME : DIAG_NOT_IN_GROUP_BY,
-                   use->span,
-                   "this means a key of GROUP BY, but Hive needs it written the same way"),
-        "write `%.*s`", STR_ARG(written));
+    refuse_spelling(block,
+                    block->clause == CLAUSE_ORDER_BY ? DIAG_UNRESOLVED_NAME : DIAG_NOT_IN_GROUP_BY,
+                    use->span, key);
 }

@@ -27,6 +27,7 @@ static void note_form(Block *block, const Ast *node)
         block->clause == CLAUSE_SELECT      ? "a subquery in a select list"
         : node->kind == AST_SCALAR_SUBQUERY ? "a subquery as a value"
         : block->whole_conjunct != node     ? "a subquery inside a larger condition"
+        : block->outer                      ? "a subquery in the condition of another"
         : has_bare_operand(block, node)
             ? "IN (subquery) on a column without its table's name, among several tables,"
         : block->clause == CLAUSE_WHERE && block->where_subqueries++ ? "a second subquery in WHERE"
@@ -107,10 +108,27 @@ static const Expr *bind_quantified(Block *block, const AstQuantified *node)
     return node->negated ? expr_not(block->cx, test) : test;
 }
 
+/* The name of a query's first column, if the text gives it one. */
+static Name selected_name(const AstQuery *query)
+{
+    const AstSelect *select = AST_AS(AstSelect, query->body);
+    if (!select || !select->items.count)
+        return (Name){0};
+    const AstSelectItem *item = AST_AT(AstSelectItem, select->items, 0);
+    const AstIdentifier *identifier = AST_AS(AstIdentifier, item->value);
+    const AstDot *dot = AST_AS(AstDot, item->value);
+    return item->alias  ? item->alias->name
+           : identifier ? identifier->name
+           : dot        ? dot->field->name
+                        : (Name){0};
+}
+
 static const Expr *bind_in(Block *block, const AstInSubquery *node)
 {
     Subquery subquery = {.kind = SUBQUERY_ANY, .comparison = FN_EQ};
     const Expr *test = bind_comparison(block, subquery, node->value, node->query, node->span);
+    if (node->negated && block->clause == CLAUSE_WHERE)
+        block->not_in_column = selected_name(node->query);
     return node->negated ? expr_not(block->cx, test) : test;
 }
 
@@ -121,6 +139,10 @@ static const Expr *bind_exists(Block *block, const AstExists *node)
     if (node->query->offset && !colset_is_empty(subquery.plan->outer))
         bind_error(block->binder, DIAG_OFFSET_IN_EXISTS, node->query->offset->span,
                    "a correlated EXISTS cannot have an OFFSET");
+    if (colset_is_empty(subquery.plan->outer) && !block->binder->statement->has_unknowns &&
+        !block->binder->failed)
+        note_needs_cbo(block->binder, DIAG_INVALID_SUBQUERY, node->span,
+                       "an EXISTS that is not correlated");
     return expr_subquery(block->cx, subquery, NULL, node->span);
 }
 
@@ -128,6 +150,7 @@ const Expr *bind_subquery(Block *block, const Ast *node)
 {
     if (is_misplaced(block, node))
         return bind_failure(block->binder, node->span);
+    block->subquery = node;
     if (node->kind == AST_EXISTS)
         return bind_exists(block, AST_TO(AstExists, node));
     if (node->kind == AST_IN_SUBQUERY)

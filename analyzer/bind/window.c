@@ -79,11 +79,7 @@ static const char *frame_problem(WindowFrame frame, const AstFrame *node, SortKe
         return "this frame ends before it starts";
     if (!frame.range || (!is_offset(frame.start) && !is_offset(frame.end)))
         return NULL;
-    if (order.count != 1)
-        return "RANGE with an offset needs exactly one ORDER BY key";
-    return type_is_primitive(order.items[0].value->type)
-               ? NULL
-               : "RANGE with an offset needs a key of a primitive type";
+    return order.count == 1 ? NULL : "RANGE with an offset needs exactly one ORDER BY key";
 }
 
 static WindowFrame bind_frame(Block *block, const AstWindow *window, const Function *function,
@@ -103,6 +99,31 @@ static WindowFrame bind_frame(Block *block, const AstWindow *window, const Funct
         bind_error(block->binder, DIAG_INVALID_QUERY, node->span,
                    "`%s` does not take ROWS or RANGE", function->name.data);
     return takes_frame ? frame : whole;
+}
+
+static void check_key(Block *block, const Expr *key, bool bounds_frame)
+{
+    const Type *type = key->type;
+    const char *name = type_name(block->cx->arena, type);
+    if (type_contains(type, TYPE_MAP))
+        bind_error(block->binder, DIAG_INVALID_QUERY, key->span,
+                   "a window cannot be partitioned or ordered by %s: maps have no order", name);
+    else if (bounds_frame && (!type_is_primitive(type) || type_is_interval(type) ||
+                              type->kind == TYPE_BINARY || type->kind == TYPE_VOID))
+        bind_error(block->binder, DIAG_INVALID_QUERY, key->span,
+                   "a RANGE frame cannot have a key of type %s", name)
+            ->hint = "with ORDER BY and no frame, the frame is a RANGE; write one with ROWS";
+}
+
+/* Without ORDER BY, the keys of the partitions are those of the order too. */
+static void check_keys(Block *block, const PlanWindow *spec, WindowFrame frame)
+{
+    bool by_values =
+        frame.range && (frame.start != -FRAME_UNBOUNDED || frame.end != FRAME_UNBOUNDED);
+    VEC_FOREACH (key, spec->partition_by)
+        check_key(block, *key, by_values && !spec->order_by.count);
+    VEC_FOREACH (key, spec->order_by)
+        check_key(block, key->value, by_values);
 }
 
 static bool same_spec(Ctx *cx, const PlanWindow *a, const PlanWindow *b)
@@ -151,17 +172,53 @@ static ColumnId add_call(Block *block, const PlanWindow *spec, WindowCall call)
     return call.function.id;
 }
 
+static void refuse_place(Block *block, const AstCall *call, const char *place)
+{
+    bind_error(block->binder, DIAG_INVALID_COLUMN_REFERENCE, call->span,
+               "the window function `%s` cannot stand %s", call->name.text, place)
+        ->hint = "compute it in a subquery, and use its alias outside";
+}
+
 static bool is_misplaced(Block *block, const AstCall *call)
 {
     bool allowed = block->clause == CLAUSE_SELECT || block->clause == CLAUSE_QUALIFY ||
                    block->clause == CLAUSE_ORDER_BY;
     if (allowed && block->select && !block->in_aggregate)
         return false;
-    Diag *diag = bind_error(block->binder, DIAG_INVALID_COLUMN_REFERENCE, call->span,
-                            "the window function `%s` cannot stand %s", call->name.text,
-                            block->in_aggregate ? "inside an aggregate" : "here");
-    diag_hint(block->cx, diag, "compute it in a subquery, and use its alias outside");
+    refuse_place(block, call, block->in_aggregate ? "inside an aggregate" : "here");
     return true;
+}
+
+/* The old planner computes the windows of a SELECT in groups, each from those before it. */
+static bool may_nest(const Block *block, const PlanWindow *spec, bool is_new)
+{
+    const WindowUse *outer = block->in_window;
+    if (!uses_old_planner(block->binder) &&
+        !ctx_has(block->cx, BEHAVIOUR_FALLS_BACK_TO_OLD_PLANNER))
+        return false;
+    return !outer->spec || !is_new ||
+           (ctx_has(block->cx, BEHAVIOUR_STACKS_WINDOWS) &&
+            !same_spec(block->cx, spec, outer->spec));
+}
+
+static PlanWindow bind_keys(Block *block, const AstWindow *window, Span span)
+{
+    Ctx *cx = block->cx;
+    PlanWindow spec = {PLAN_BASE(WINDOW, span)};
+    AST_FOREACH (Ast, key, window->partition_by)
+        vec_push(cx->arena, &spec.partition_by, bind_expr(block, key));
+    AST_FOREACH (AstOrderItem, key, window->order_by)
+        vec_push(cx->arena, &spec.order_by, bind_sort_key(block, key));
+    bool orders_by_partition =
+        !spec.order_by.count && spec.partition_by.count <= 1 && window->frame &&
+        window->frame->range &&
+        (uses_old_planner(block->binder) || ctx_has(cx, BEHAVIOUR_FALLS_BACK_TO_OLD_PLANNER));
+    if (orders_by_partition)
+        vec_push(cx->arena, &spec.order_by,
+                 (SortKey){spec.partition_by.count ? spec.partition_by.items[0]
+                                                   : expr_integer(cx, T_INT, 0, span),
+                           false, true});
+    return spec;
 }
 
 const Expr *bind_window_call(Block *block, const AstCall *call, const Function *function,
@@ -171,22 +228,25 @@ const Expr *bind_window_call(Block *block, const AstCall *call, const Function *
     if (is_misplaced(block, call))
         return bind_failure(block->binder, call->span);
     AstWindow window = with_parents(block, over);
-    const AstWindow *enclosing = block->in_window;
-    block->in_window = over;
-    PlanWindow spec = {PLAN_BASE(WINDOW, call->span)};
-    AST_FOREACH (Ast, key, window.partition_by)
-        vec_push(cx->arena, &spec.partition_by, bind_expr(block, key));
-    AST_FOREACH (AstOrderItem, key, window.order_by)
-        vec_push(cx->arena, &spec.order_by, bind_sort_key(block, key));
+    const WindowUse *enclosing = block->in_window;
+    WindowUse use = {over, NULL};
+    block->in_window = &use;
+    PlanWindow spec = bind_keys(block, &window, call->span);
+    use.spec = &spec;
     WindowCall bound = {
         .function = {.call = bind_plain_call(block, call, function, true),
                      .distinct = call->distinct},
         .frame = bind_frame(block, &window, function, spec.order_by),
         .ignore_nulls = call->nulls == NULL_TREATMENT_IGNORE,
     };
+    check_keys(block, &spec, bound.frame);
     block->in_window = enclosing;
-    block->window_count++;
-    return expr_column(cx, add_call(block, &spec, bound), call->span);
+    block->window_count += call->over != NULL;
+    uint32_t unused = column_limit(cx);
+    ColumnId id = add_call(block, &spec, bound);
+    if (enclosing && call->over && !may_nest(block, &spec, id >= unused))
+        refuse_place(block, call, "inside another");
+    return expr_column(cx, id, call->span);
 }
 
 static const Expr *regroup(void *data, const Expr *expr)

@@ -45,6 +45,15 @@ KERNEL(grouping)
     return value_integer((int64_t)bits);
 }
 
+static bool grouping_rule(Resolver *r)
+{
+    if (ctx_has(r->cx, BEHAVIOUR_WIDE_GROUPING_ID))
+        return true;
+    return r->count == 2
+               ? returns(r, T_TINYINT)
+               : refuse(r, DIAG_ARGUMENT_TYPE, 2, "before Hive 3, `grouping` takes one column");
+}
+
 #define PAIRS                                                                                      \
     "tinyint(tinyint,tinyint) smallint(smallint,smallint) int(int,int) bigint(bigint,bigint)"
 #define SHIFTS "int(tinyint,int) int(smallint,int) int(int,int) bigint(bigint,int)"
@@ -69,6 +78,6 @@ static const Function functions[] = {
     SCALAR(
         "grouping", HIVE_ALL, STRICT, "bigint <- int|bigint integer!...", grouping,
         "grouping(column, …): a bit for each column, set if this row's grouping set leaves it out",
-        .id = FN_GROUPING),
+        .rule = grouping_rule, .id = FN_GROUPING),
 };
 DEFINE_FAMILY(bitwise, functions);

@@ -45,9 +45,9 @@ typedef enum {
     FN_CASE, /* operand, value, result, value, result… [, else] */
     FN_IF,
     FN_COALESCE, /* also nvl */
-    FN_CAST,  /* what cast_resolve gives */
-    FN_INDEX, /* array or map, subscript */
-    FN_FIELD, /* struct or array of structs, the field's name as a constant string */
+    FN_CAST,     /* what cast_resolve gives */
+    FN_INDEX,    /* array or map, subscript */
+    FN_FIELD,    /* struct or array of structs, the field's name as a constant string */
     FN_ARRAY,
     FN_STRUCT,
     FN_CONCAT,
@@ -88,15 +88,14 @@ typedef enum {
     FUNCTION_STRICT = 1 << 3,         /* NULL if any argument is NULL */
     FUNCTION_NOT_RUNNABLE = 1 << 4,   /* needs a JVM or a library: compiles, and fails when run */
     FUNCTION_NO_FRAME = 1 << 5,       /* a window function that takes no ROWS or RANGE */
-    FUNCTION_RANKING = 1 << 6,        /* a window function of the ORDER BY keys */
-    FUNCTION_NULL_TREATMENT = 1 << 7, /* accepts IGNORE NULLS and RESPECT NULLS */
-    FUNCTION_WITHIN_GROUP = 1 << 8,   /* accepts WITHIN GROUP (ORDER BY …) */
-    FUNCTION_IGNORES_DUPLICATES = 1 << 9, /* an aggregate to which DISTINCT makes no difference */
-    FUNCTION_HIDDEN = 1 << 10,            /* syntax only: function_find does not give it */
+    FUNCTION_NULL_TREATMENT = 1 << 6, /* accepts IGNORE NULLS and RESPECT NULLS */
+    FUNCTION_WITHIN_GROUP = 1 << 7,   /* accepts WITHIN GROUP (ORDER BY …) */
+    FUNCTION_IGNORES_DUPLICATES = 1 << 8, /* an aggregate to which DISTINCT makes no difference */
+    FUNCTION_HIDDEN = 1 << 9,             /* syntax only: function_find does not give it */
     /* Hive numbers a wrong type, or a wrong count of arguments, 10014 for these functions. */
-    FUNCTION_PLAIN_TYPE_ERROR = 1 << 11,
-    FUNCTION_PLAIN_COUNT_ERROR = 1 << 12,
-    FUNCTION_PLAIN_PRIMITIVE_ERROR = 1 << 13, /* only for a wrong type that is primitive */
+    FUNCTION_PLAIN_TYPE_ERROR = 1 << 10,
+    FUNCTION_PLAIN_COUNT_ERROR = 1 << 11,
+    FUNCTION_PLAIN_PRIMITIVE_ERROR = 1 << 12, /* only for a wrong type that is primitive */
 } FunctionFlags;
 
 typedef struct Resolver Resolver;

@@ -77,7 +77,10 @@ static bool rank_rule(Resolver *r)
     const CallRequest *request = r->request;
     uint32_t count = request->order_count;
     if (!count)
-        return true;
+        return !r->count ||
+               refuse(r, DIAG_CALL_REFUSED, 0,
+                      "%s takes no argument with OVER: it ranks by the window's ORDER BY",
+                      resolver_name(r));
     if (r->count != 2 * count)
         return refuse(r, DIAG_CALL_REFUSED, WHOLE_CALL,
                       "%s needs one value for each key of WITHIN GROUP: %u, not %u",
@@ -115,7 +118,7 @@ static bool offset_rule(Resolver *r)
 }
 
 #define NTILE "ntile(n): which of n equal slices of the partition holds the row"
-enum { RANKS = FUNCTION_NO_FRAME | FUNCTION_RANKING | FUNCTION_WITHIN_GROUP };
+enum { RANKS = FUNCTION_NO_FRAME | FUNCTION_WITHIN_GROUP };
 
 static const Function functions[] = {
     WINDOW("rank", HIVE_ALL, RANKS, "int <- [any...",

@@ -100,6 +100,11 @@ static inline bool expr_is_true(const Expr *expr)
     return expr_is_boolean(expr, true);
 }
 
+static inline const Expr *expr_without_implicit_cast(const Expr *expr)
+{
+    return expr->kind == EXPR_CAST && !expr->written ? expr->args[0] : expr;
+}
+
 static inline Exprs expr_args(const Expr *expr)
 {
     return (Exprs){(const Expr **)expr->args, expr->arg_count, expr->arg_count};
