@@ -9,7 +9,7 @@ typedef struct {
     uint32_t width;
     SortKeys keys;
     CallSite **sites;
-    Arena *memory, *scratch;
+    Arena *memory, *scratch, *frame;
     Batch result; /* the columns that pass, and then the calls */
 } Windowing;
 
@@ -160,13 +160,9 @@ static void compute_window(void *data, Lane *lane)
     const Vector *args = rows.columns + width + windowing->keys.count;
     for (uint32_t c = 0; c < plan->calls.count; c++) {
         const Expr *call = plan->calls.items[c].function.call;
-        WindowWork work = {&plan->calls.items[c],
-                           args,
-                           windowing->sites[c],
-                           arena,
-                           &windowing->scratch[0],
-                           rows.rows,
-                           &windowing->result.columns[width + c]};
+        WindowWork work = {&plan->calls.items[c], args,      lane,
+                           windowing->sites[c],   arena,     &windowing->scratch[0],
+                           &windowing->frame[0],  rows.rows, &windowing->result.columns[width + c]};
         *work.result = vector_new(arena, call->type, rows.rows);
         for (size_t first = 0; first < rows.rows && lane_is_fine(lane, call->span);
              first = ends[first])
@@ -189,7 +185,8 @@ bool produce_window(Run *run, const Operator *op, Demand demand)
                            .width = values.count,
                            .sites = NEW_ARRAY(cx, CallSite *, plan->calls.count),
                            .memory = lane_arenas_new(run),
-                           .scratch = lane_arenas_new(run)};
+                           .scratch = lane_arenas_new(run),
+                           .frame = lane_arenas_new(run)};
     ColumnIds listed = {0};
     VEC_FOREACH (value, values)
         vec_push(cx->arena, &listed, (*value)->column);
@@ -218,5 +215,6 @@ bool produce_window(Run *run, const Operator *op, Demand demand)
     collector_release(run, windowing.collected);
     lane_arenas_release(run, windowing.memory);
     lane_arenas_release(run, windowing.scratch);
+    lane_arenas_release(run, windowing.frame);
     return succeeded;
 }

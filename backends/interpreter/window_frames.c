@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#include "backends/interpreter/group_table.h"
 #include "ast/base/bisect.h"
+#include "backends/interpreter/group_table.h"
 
 enum { LEAF_ROWS = 32 };
 
@@ -37,7 +37,9 @@ static long double distance(const WindowPartition *partition, size_t from, size_
 static size_t search_offset(const WindowPartition *partition, size_t row, int64_t offset,
                             bool beyond)
 {
-    return BISECT(other, partition->first, partition->end, beyond ? distance(partition, row, other) <= (long double)offset : distance(partition, row, other) < (long double)offset);
+    return BISECT(other, partition->first, partition->end,
+                  beyond ? distance(partition, row, other) <= (long double)offset
+                         : distance(partition, row, other) < (long double)offset);
 }
 
 static size_t bound_row(const WindowPartition *partition, bool range, int64_t offset, size_t row,
@@ -72,15 +74,23 @@ typedef struct {
     GroupTable seen; /* for DISTINCT */
     char *tree;      /* node n covers 2n and 2n + 1; the leaves start at `leaves` */
     size_t leaves;
+    Eval eval; /* these two put all that the current frame needs into its arena */
+    CallSite site;
 } Folder;
 
-static char *new_state(Folder *folder)
+/* Forgets the frame before, and gives an empty state. */
+static char *begin_frame(Folder *folder)
 {
-    folder->seen = (GroupTable){.arena = folder->work->scratch, .types = folder->types};
-    return arena_alloc(folder->work->scratch, folder->state_size);
+    const WindowWork *work = folder->work;
+    arena_reset(work->frame);
+    folder->eval = *work->site->eval;
+    folder->eval.arena = folder->eval.state_arena = work->frame;
+    folder->site = (CallSite){&folder->eval, work->site->call, NULL};
+    folder->seen = (GroupTable){.arena = work->frame, .types = folder->types};
+    return arena_alloc(work->frame, folder->state_size);
 }
 
-static void add_rows(Folder *folder, char *state, size_t first, size_t end)
+static void add_rows(Folder *folder, CallSite *site, char *state, size_t first, size_t end)
 {
     const WindowWork *work = folder->work;
     bool is_distinct = work->call->function.distinct;
@@ -89,11 +99,11 @@ static void add_rows(Folder *folder, char *state, size_t first, size_t end)
         for (uint32_t i = 0; i < folder->types.count; i++)
             folder->args[i] = vector_slice(work->args[i], folder->types.items[i]->storage, first);
         uint32_t known = folder->seen.count;
-        if (is_distinct && *group_table_add(&folder->seen, work->scratch, folder->args, 1) < known)
+        if (is_distinct && *group_table_add(&folder->seen, work->frame, folder->args, 1) < known)
             continue;
         for (size_t i = 0; i < count; i++)
             folder->states[i] = state;
-        folder->aggregate->update(work->site, folder->args, count, folder->states, 0);
+        folder->aggregate->update(site, folder->args, count, folder->states, 0);
     }
 }
 
@@ -105,7 +115,8 @@ static void build_tree(Folder *folder, const WindowPartition *partition)
     folder->tree = arena_alloc(folder->work->scratch, 2 * folder->leaves * size);
     for (size_t leaf = 0, first = partition->first; first + LEAF_ROWS <= partition->end;
          leaf++, first += LEAF_ROWS)
-        add_rows(folder, folder->tree + (folder->leaves + leaf) * size, first, first + LEAF_ROWS);
+        add_rows(folder, folder->work->site, folder->tree + (folder->leaves + leaf) * size, first,
+                 first + LEAF_ROWS);
     for (size_t node = folder->leaves - 1; node > 0; node--)
         for (size_t child = 2 * node; child <= 2 * node + 1; child++)
             folder->aggregate->merge(folder->work->site, folder->tree + node * size,
@@ -119,8 +130,7 @@ static void add_leaves(Folder *folder, char *state, size_t first, size_t end)
         size_t node = folder->leaves + first, width = 1;
         for (; node % 2 == 0 && first + 2 * width <= end; width *= 2)
             node /= 2;
-        folder->aggregate->merge(folder->work->site, state,
-                                 folder->tree + node * folder->state_size);
+        folder->aggregate->merge(&folder->site, state, folder->tree + node * folder->state_size);
         first += width;
     }
 }
@@ -130,16 +140,16 @@ static void add_range(Folder *folder, const WindowPartition *partition, char *st
     bool is_flat = folder->work->call->function.call->type->storage != STORAGE_LIST &&
                    !folder->work->call->function.distinct;
     if (range.end - range.first < 4 * (size_t)LEAF_ROWS || !is_flat) {
-        add_rows(folder, state, range.first, range.end);
+        add_rows(folder, &folder->site, state, range.first, range.end);
         return;
     }
     if (!folder->tree)
         build_tree(folder, partition);
     size_t first_leaf = (range.first - partition->first + LEAF_ROWS - 1) / LEAF_ROWS,
            end_leaf = (range.end - partition->first) / LEAF_ROWS;
-    add_rows(folder, state, range.first, partition->first + first_leaf * LEAF_ROWS);
+    add_rows(folder, &folder->site, state, range.first, partition->first + first_leaf * LEAF_ROWS);
     add_leaves(folder, state, first_leaf, end_leaf);
-    add_rows(folder, state, partition->first + end_leaf * LEAF_ROWS, range.end);
+    add_rows(folder, &folder->site, state, partition->first + end_leaf * LEAF_ROWS, range.end);
 }
 
 void window_aggregate(const WindowWork *work, const WindowPartition *partition)
@@ -161,18 +171,21 @@ void window_aggregate(const WindowWork *work, const WindowPartition *partition)
     char *state = NULL;
     RowRange held = {0};
     Value value = NULL_VALUE;
-    for (size_t row = partition->first; row < partition->end; row++) {
+    for (size_t row = partition->first;
+         row < partition->end && lane_is_fine(work->lane, call->span); row++) {
         RowRange range = frame_rows(partition, work->call->frame, row);
         bool grows = state && range.first == held.first && range.end >= held.end;
         if (!grows) {
-            state = new_state(&folder);
+            state = begin_frame(&folder);
             add_range(&folder, partition, state, range);
         } else {
-            add_rows(&folder, state, held.end, range.end);
+            add_rows(&folder, &folder.site, state, held.end, range.end);
         }
         if (!grows || range.end > held.end)
             value =
-                value_copy(work->arena, call->type, folder.aggregate->finish(work->site, state));
+                value_copy(work->arena, call->type, folder.aggregate->finish(&folder.site, state));
+        if (folder.eval.error)
+            eval_fail(work->site->eval, "%s", folder.eval.error);
         held = range;
         window_set(work, row, value);
     }

@@ -18,8 +18,10 @@ RowRange frame_rows(const WindowPartition *partition, WindowFrame frame, size_t 
 typedef struct WindowWork {
     const WindowCall *call;
     const Vector *args; /* in sorted order */
+    Lane *lane;
     CallSite *site;
-    Arena *arena, *scratch; /* for the result; and one that may be reset */
+    Arena *arena;           /* for the result */
+    Arena *scratch, *frame; /* may be reset for each partition, and for each row */
     size_t total_rows;
     Vector *result;
 } WindowWork;

@@ -11,15 +11,17 @@
 typedef VEC(int64_t) RowNumbers;
 
 typedef struct Losses {
-    StrVec partition_values;
-    Map files; /* RowNumbers by the write id and the bucket id */
+    const Partition *partition; /* once it is found */
+    Map files;                  /* RowNumbers by the write id and the bucket id */
 } Losses;
 
 struct RowDeleter {
     Ledger *ledger;
     const Table *table;
     Span span;
-    Map partitions; /* Losses by name */
+    /* Losses by the name that a partition's values make, which may not be its own: hr=07 makes
+     * hr=7. */
+    Map partitions;
     Arena *scratch;
 };
 
@@ -30,16 +32,16 @@ RowDeleter *row_deleter_open(Ledger *ledger, const Table *table, Span span)
     return deleter;
 }
 
-static StrVec values_at(const RowDeleter *deleter, Arena *arena, const Batch *batch, size_t row)
+static Str name_of_values(const RowDeleter *deleter, const Value *values)
 {
-    StrVec values = {0};
+    StrVec texts = {0};
     VEC_FOREACH (column, deleter->table->partition_columns) {
-        Value value = vector_get(&batch->columns[1 + values.count], column->type->storage, row);
-        vec_push(arena, &values,
+        Value value = *values++;
+        vec_push(deleter->scratch, &texts,
                  value.is_null ? default_partition_name(deleter->ledger->cx)
-                               : partition_value_print(arena, column->type, value));
+                               : partition_value_print(deleter->scratch, column->type, value));
     }
-    return values;
+    return partition_name(deleter->scratch, deleter->table, texts);
 }
 
 static RowNumbers *rows_of_file(Ctx *cx, Losses *losses, int64_t write_id, int64_t bucket_id)
@@ -55,15 +57,16 @@ static RowNumbers *rows_of_file(Ctx *cx, Losses *losses, int64_t write_id, int64
 void row_deleter_add(RowDeleter *deleter, const Batch *batch)
 {
     Ctx *cx = deleter->ledger->cx;
+    TableColumns columns = deleter->table->partition_columns;
+    Value *values = ARENA_ARRAY(deleter->scratch, Value, columns.count);
     for (size_t row = 0; row < batch->rows; row++) {
-        Str name = partition_name(deleter->scratch, deleter->table,
-                                  values_at(deleter, deleter->scratch, batch, row));
+        for (uint32_t i = 0; i < columns.count; i++)
+            values[i] = vector_get(&batch->columns[1 + i], columns.items[i].type->storage, row);
+        Str name = name_of_values(deleter, values);
         Losses *losses = map_get(&deleter->partitions, name);
-        if (!losses) {
-            losses = NEW(cx, Losses);
-            losses->partition_values = values_at(deleter, cx->arena, batch, row);
-            map_put(cx->arena, &deleter->partitions, str_copy(cx->arena, name), losses);
-        }
+        if (!losses)
+            map_put(cx->arena, &deleter->partitions, str_copy(cx->arena, name),
+                    losses = NEW(cx, Losses));
         Value id = vector_get(&batch->columns[0], STORAGE_LIST, row);
         if (id.is_null)
             continue;
@@ -141,56 +144,70 @@ static int compare_numbers(const void *a, const void *b)
     return ORDER_OF(left, right);
 }
 
-/* The stored name of a value may not be the way that the value prints, as with hr=07. */
-static StrVec stored_values(Ctx *cx, const Table *table, StrVec values)
+static bool delete_from(RowDeleter *deleter, StrVec partition_values, Losses *losses)
 {
-    if (!values.count || table_find_partition(table, partition_name(cx->arena, table, values)))
-        return values;
-    Partitions partitions = table_partitions(cx->arena, table);
-    VEC_FOREACH (partition, partitions) {
-        bool is_equal = true;
-        for (uint32_t i = 0; i < values.count; i++)
-            is_equal &=
-                partition_value_compare(table->partition_columns.items[i].type, values.items[i],
-                                        (*partition)->values.items[i]) == 0;
-        if (is_equal)
-            return (*partition)->values;
+    Ledger *ledger = deleter->ledger;
+    Ctx *cx = ledger->cx;
+    Place *place = ledger_place(ledger, deleter->table, partition_values, false);
+    DiskEntries files = {0}, deletes = {0};
+    int error = disk_list_files(cx->arena, place->folder, &files);
+    if (error)
+        return transaction_fail(ledger->transaction, "read", place->folder, error);
+    files = acid_current_files(cx->arena, files, &deletes);
+    if (deletes.count) {
+        diag_hint(cx,
+                  diag_report(cx, DIAG_WRITE_REFUSED, deleter->span,
+                              "cannot change rows of `%s`, which has Hive's delete deltas",
+                              deleter->table->full_name.text),
+                  "write it anew first: INSERT OVERWRITE it from itself");
+        return false;
     }
-    return values;
+    const RowSource *sources = row_sources(cx->arena, files);
+    for (uint32_t i = 0; i < files.count; i++) {
+        RowNumbers *rows = rows_of_file(cx, losses, sources[i].write_id, sources[i].bucket_id);
+        if (!rows->count)
+            continue;
+        qsort(rows->items, rows->count, sizeof *rows->items, compare_numbers);
+        if (!rewrite_file(ledger, place, &files.items[i], rows->items, rows->count, NULL))
+            return false;
+    }
+    return true;
+}
+
+static Losses *losses_of(RowDeleter *deleter, const Partition *partition, const Zone *zone)
+{
+    TableColumns columns = deleter->table->partition_columns;
+    arena_reset(deleter->scratch);
+    Value *values = ARENA_ARRAY(deleter->scratch, Value, columns.count);
+    for (uint32_t i = 0; i < columns.count; i++)
+        values[i] = value_parse(columns.items[i].type, partition->values.items[i], zone);
+    return map_get(&deleter->partitions, name_of_values(deleter, values));
 }
 
 bool row_deleter_finish(RowDeleter *deleter)
 {
-    Ledger *ledger = deleter->ledger;
-    Ctx *cx = ledger->cx;
-    VEC_FOREACH (entry, deleter->partitions.entries) {
-        Losses *losses = entry->value;
-        Place *place =
-            ledger_place(ledger, deleter->table,
-                         stored_values(cx, deleter->table, losses->partition_values), false);
-        DiskEntries files = {0};
-        int error = disk_list_files(cx->arena, place->folder, &files);
-        if (error)
-            return transaction_fail(ledger->transaction, "read", place->folder, error);
-        DiskEntries deletes = {0};
-        files = acid_current_files(cx->arena, files, &deletes);
-        if (deletes.count) {
+    Ctx *cx = deleter->ledger->cx;
+    if (!deleter->partitions.entries.count)
+        return true;
+    if (!deleter->table->partition_columns.count)
+        return delete_from(deleter, (StrVec){0}, deleter->partitions.entries.items[0].value);
+    const Zone *zone = zone_for_table(cx, deleter->table);
+    Partitions partitions = table_partitions(cx->arena, deleter->table);
+    VEC_FOREACH (partition, partitions) {
+        Losses *losses = losses_of(deleter, *partition, zone);
+        if (!losses)
+            continue;
+        if (losses->partition) {
             diag_hint(cx,
                       diag_report(cx, DIAG_WRITE_REFUSED, deleter->span,
-                                  "cannot change rows of `%s`, which has Hive's delete deltas",
-                                  deleter->table->full_name.text),
-                      "write it anew first: INSERT OVERWRITE it from itself");
+                                  "cannot tell the rows of partition `%s` from those of `%s`",
+                                  losses->partition->name.data, (*partition)->name.data),
+                      "their values are equal; move the rows into one, and drop the other");
             return false;
         }
-        const RowSource *sources = row_sources(cx->arena, files);
-        for (uint32_t i = 0; i < files.count; i++) {
-            RowNumbers *rows = rows_of_file(cx, losses, sources[i].write_id, sources[i].bucket_id);
-            if (!rows->count)
-                continue;
-            qsort(rows->items, rows->count, sizeof *rows->items, compare_numbers);
-            if (!rewrite_file(ledger, place, &files.items[i], rows->items, rows->count, NULL))
-                return false;
-        }
+        losses->partition = *partition;
+        if (!delete_from(deleter, (*partition)->values, losses))
+            return false;
     }
     return true;
 }
