@@ -12,8 +12,7 @@
 typedef struct Outlet {
     ResultColumns result;
     TableWriter *writer;
-    RowDeleter *deleter;
-    bool counts_deletions;
+    bool deletes, counts_deletions;
 } Outlet;
 
 typedef struct Flow {
@@ -21,6 +20,8 @@ typedef struct Flow {
     Outlet *outlets;
     Arena *scratch;
     const Zone *zone;
+    /* One for all the sinks of a MERGE: a file's rows are numbered anew once it is rewritten. */
+    RowDeleter *deleter;
 } Flow;
 
 static bool show_rows(Flow *flow, ResultColumns columns, const Batch *batch)
@@ -49,8 +50,8 @@ static bool take_rows(void *data, uint32_t sink, uint32_t reducer, const Batch *
         flow->work->executor->changed_rows += batch->rows;
     if (outlet->writer)
         return table_writer_add(outlet->writer, reducer, batch);
-    if (outlet->deleter)
-        row_deleter_add(outlet->deleter, batch);
+    if (outlet->deletes)
+        row_deleter_add(flow->deleter, batch);
     return !outlet->result.count || show_rows(flow, outlet->result, batch);
 }
 
@@ -96,7 +97,9 @@ static bool open_outlet(Flow *flow, const Sink *sink, Outlet *outlet)
         return true;
     case SINK_DELETE:
         outlet->counts_deletions = !sink->is_reinserted;
-        outlet->deleter = row_deleter_open(&work->ledger, sink->table, sink->span);
+        outlet->deletes = true;
+        if (!flow->deleter)
+            flow->deleter = row_deleter_open(&work->ledger, sink->table, sink->span);
         return true;
     case SINK_CHECK:
         return true;
@@ -121,7 +124,8 @@ bool run_rows(Work *work, const Statement *bound)
 {
     Ctx *cx = work->cx;
     Executor *executor = work->executor;
-    Flow flow = {work, NEW_ARRAY(cx, Outlet, bound->sinks.count), arena_inside(cx->arena), NULL};
+    Flow flow = {work, NEW_ARRAY(cx, Outlet, bound->sinks.count),
+                 .scratch = arena_inside(cx->arena)};
     for (uint32_t i = 0; i < bound->sinks.count; i++)
         if (!open_outlet(&flow, &bound->sinks.items[i], &flow.outlets[i]))
             return false;
@@ -137,8 +141,7 @@ bool run_rows(Work *work, const Statement *bound)
         .data = &flow};
     bool succeeded = interpret_statement(cx, bound, &how);
     executor->join_rows = how.join_rows;
-    for (uint32_t i = 0; succeeded && i < bound->sinks.count; i++)
-        succeeded = !flow.outlets[i].deleter || row_deleter_finish(flow.outlets[i].deleter);
+    succeeded = succeeded && (!flow.deleter || row_deleter_finish(flow.deleter));
     for (uint32_t i = 0; succeeded && i < bound->sinks.count; i++)
         succeeded = !flow.outlets[i].writer || table_writer_finish(flow.outlets[i].writer);
     return succeeded;

@@ -9,7 +9,7 @@ typedef struct RowDeleter RowDeleter;
 RowDeleter *row_deleter_open(Ledger *ledger, const Table *table, Span span);
 /* The batch has ROW__ID, and then the partition columns. */
 void row_deleter_add(RowDeleter *deleter, const Batch *batch);
-/* Must come before the statement's inserts are finished. */
+/* Once in a statement, before its inserts are finished. */
 bool row_deleter_finish(RowDeleter *deleter);
 
 /* Writes a file of the place again: without the rows whose numbers are given in rising order, and
