@@ -122,6 +122,13 @@ const char *ast_kind_name(AstKind kind);
 bool ast_integer(const Ast *node, int64_t *value);
 bool ast_is_null(const Ast *node);
 
+/* Whether it has ORDER BY, SORT BY, DISTRIBUTE BY or CLUSTER BY. */
+static inline bool ast_has_ordering(const AstQuery *query)
+{
+    return query->order_by.count || query->sort_by.count || query->distribute_by.count ||
+           query->cluster_by.count;
+}
+
 /* A name without its quotes. One that has none is borrowed. */
 Str ast_unquote(Arena *arena, Str word);
 /* The name at the span as it was written, without its quotes. */

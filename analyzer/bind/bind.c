@@ -89,6 +89,8 @@ Statement *bind_statement(Ctx *cx, const Ast *node, AstList arguments)
     Binder binder = binder_new(cx, node->span);
     binder.arguments = arguments;
     binder.renames_results = true;
+    binder.passes_on_columns =
+        node->kind == AST_QUERY && only_passes_on_columns(AST_TO(AstQuery, node));
     binder.allows_parameters = arguments.count;
     if (arguments.count)
         ast_walk(cx, node, collect_parameter, &binder);

@@ -30,6 +30,7 @@ typedef struct CboNeed {
     const char *what;
     Span span;
     DiagCode code;
+    const char *remedy; /* other than getting it to that optimizer, or NULL */
 } CboNeed;
 
 typedef struct Binder {
@@ -49,6 +50,7 @@ typedef struct Binder {
         bool is_in_multi_insert; /* in a part of one that it leaves to the old planner */
     } cbo;
     bool renames_results;
+    bool passes_on_columns; /* see only_passes_on_columns */
     bool allows_parameters;
     AstList parameters, arguments;
 } Binder;
@@ -70,7 +72,9 @@ typedef struct Grouping {
     ExprSet keys;     /* in step with node.keys */
     ExprSet calls[2]; /* without and with DISTINCT */
     ColumnIds call_ids[2];
-    ColSet input; /* the columns that must be keys or inside an aggregate */
+    ColSet input;          /* the columns that must be keys or inside an aggregate */
+    Exprs in_window_calls; /* the aggregates among the arguments of window functions */
+    ColSet elsewhere;      /* and those that stand anywhere else */
     bool is_explicit;
 } Grouping;
 
@@ -106,11 +110,11 @@ typedef struct Block {
     const WindowUse *in_window;      /* whose keys or arguments are being bound */
     const struct MacroFrame *macro;  /* whose body is being bound */
     const PlanJoin *named_semi_join; /* whose key the ON at hand has named */
-    uint32_t where_subqueries;
-    const Ast *subquery;       /* whose query is being bound */
-    bool names_outer_table;    /* its WHERE has `alias.column` of the outer block */
-    Name not_in_column;        /* what a NOT IN (subquery) of its WHERE selects */
-    const Ast *whole_conjunct; /* the predicate's conjunct that is being bound */
+    uint32_t subquery_counts[2];     /* outside WHERE, and in it */
+    const Ast *subquery;             /* whose query is being bound */
+    bool names_outer_table;          /* its WHERE has `alias.column` of the outer block */
+    Name not_in_column;              /* what a NOT IN (subquery) of its WHERE selects */
+    const Ast *whole_conjunct; /* the predicate's conjunct, or the item, that is being bound */
 } Block;
 
 /* A plan, and names for some of its columns. */
@@ -138,6 +142,7 @@ void note_beyond_cbo(Binder *binder, const char *what, bool only_for_older_cbo);
 void note_ordering(Binder *binder, const AstQuery *query);
 /* For syntax that the old planner refuses; it is reported once the whole statement is known. */
 void note_needs_cbo(Binder *binder, DiagCode code, Span span, const char *what);
+void add_cbo_need(Binder *binder, CboNeed need);
 void check_planner(Binder *binder);
 
 /* expression.c, names.c, literal.c, call.c, macro.c, subquery.c, correlation.c */
@@ -187,6 +192,8 @@ void check_spelling(Block *block, const Expr *use, const Expr *key);
 const Expr *bind_window_call(Block *block, const AstCall *call, const Function *function,
                              const AstWindow *over);
 void check_named_windows(Block *block);
+/* Records whether an aggregate stands among the arguments of a window function. */
+void note_aggregate_place(Block *block, const Expr *column);
 /* Applies after_grouping to what the windows read. */
 void regroup_windows(Block *block);
 const Plan *build_windows(Block *block, const Plan *input);
@@ -202,6 +209,18 @@ const Expr *find_select_alias(Block *block, Name name, Span span);
 /* Whether a bare name in it, whatever it means there, is the alias of an aggregate. */
 bool names_aggregate_item(Block *block, const Ast *node);
 Name generated_column_name(Ctx *cx, uint32_t position);
+
+/* repeated_names.c */
+void note_repeated_items(Block *block);
+/* The first that has the name of an earlier one, or NULL. */
+const OutputColumn *first_repeated_column(Ctx *cx, OutputColumns columns);
+/* For the columns of a subquery, a CTE, a view or an input of a set operation. */
+void note_repeated_columns(Binder *binder, OutputColumns columns);
+/* Whether it is a plain SELECT *, or a set operation that may be read as one. As a statement, that
+ * lets its subquery repeat a name. */
+bool only_passes_on_columns(const AstQuery *query);
+/* Makes `a, a` the columns a and a_1. */
+void number_repeated_results(Ctx *cx, OutputColumns columns);
 
 /* order.c */
 SortKey bind_sort_key(Block *block, const AstOrderItem *item);

@@ -188,7 +188,10 @@ static const Expr *bind_aggregate(Block *block, const AstCall *call, const Funct
     const Expr *bound = bind_plain_call(block, call, function, false);
     block->in_aggregate = false;
     block->in_window = in_window;
-    return add_aggregate_call(block, bound, call->distinct);
+    const Expr *column = add_aggregate_call(block, bound, call->distinct);
+    if (!ctx_has(block->cx, BEHAVIOUR_FINDS_AGGREGATES_IN_WINDOWS))
+        note_aggregate_place(block, column);
+    return column;
 }
 
 static const Expr *refuse(Block *block, DiagCode code, const AstCall *call, const char *problem,

@@ -5,6 +5,7 @@
 /* The conjuncts of WHERE that read the outer row. Each is the first of its kind, or NULL. */
 typedef struct {
     const Expr *equality, *other, *disjunction;
+    const Expr *outer_only; /* that reads nothing else */
 } Correlations;
 
 static Correlations correlations_in(Block *block, const Expr *where)
@@ -19,6 +20,8 @@ static Correlations correlations_in(Block *block, const Expr *where)
             found.equality = conjunct;
         else if (colset_overlaps(conjunct->columns, block->grouping.input))
             found.other = conjunct;
+        if (!colset_overlaps(conjunct->columns, block->grouping.input) && !conjunct->has_opaque)
+            found.outer_only = conjunct;
         if (expr_is_call(conjunct, FN_OR))
             found.disjunction = conjunct;
     }
@@ -53,6 +56,23 @@ static void check_aggregate_in_exists(Block *block)
                        "a correlated EXISTS over an aggregate without GROUP BY");
 }
 
+/* The old planner adds the correlated columns to GROUP BY only beside an aggregate other than
+ * count. */
+static void check_grouped(Block *block, const Expr *equality)
+{
+    VEC_FOREACH (item, block->grouping.node.calls)
+        if (!expr_is_call(item->call, FN_COUNT))
+            return;
+    for (uint32_t i = 0; i < equality->arg_count; i++) {
+        const Expr *side = expr_without_implicit_cast(equality->args[i]);
+        if (side->kind == EXPR_COLUMN && colset_has(block->grouping.input, side->column) &&
+            expr_set_find(block->cx, &block->grouping.keys, side) < 0)
+            add_cbo_need(block->binder,
+                         (CboNeed){"a correlated column that is no key of the subquery's GROUP BY",
+                                   side->span, DIAG_NOT_IN_GROUP_BY, "add it to GROUP BY"});
+    }
+}
+
 void check_correlation(Block *block, const Expr *where)
 {
     Binder *binder = block->binder;
@@ -65,6 +85,10 @@ void check_correlation(Block *block, const Expr *where)
         check_window(block, subquery);
     if (is_seen && aggregates && subquery->kind == AST_EXISTS)
         check_aggregate_in_exists(block);
+    if (block->select->having && !ctx_has(block->cx, BEHAVIOUR_CORRELATES_OUTSIDE_WHERE))
+        note_beyond_cbo(binder, "HAVING in a correlated subquery", false);
+    if (found.equality && block->grouping.is_explicit)
+        check_grouped(block, found.equality);
     if (is_narrow && found.other && aggregates && subquery->kind == AST_SCALAR_SUBQUERY)
         bind_error(binder, DIAG_INVALID_SUBQUERY, found.other->span,
                    "in Hive 2, a subquery that gives an aggregate as a value can be correlated "
@@ -75,4 +99,8 @@ void check_correlation(Block *block, const Expr *where)
     else if (found.disjunction)
         note_needs_cbo(binder, DIAG_UNRESOLVED_NAME, found.disjunction->span,
                        "a correlation under OR");
+    else if (found.outer_only)
+        add_cbo_need(binder, (CboNeed){"a subquery's condition on the outer row alone",
+                                       found.outer_only->span, DIAG_SUBQUERY_MISPLACED,
+                                       "move it to the outer query"});
 }

@@ -13,13 +13,10 @@ static void add_output(Ctx *cx, Rows *rows, ColumnIds *ids, Name name, const Typ
 
 static void check_distinct_aliases(Binder *binder, OutputColumns columns)
 {
-    Map seen = {0};
-    VEC_FOREACH (column, columns) {
-        if (map_get_name(&seen, column->name))
-            bind_error(binder, DIAG_COLUMN_ALIAS_EXISTS, column->span,
-                       "the alias `%s` is given twice", column->name.text);
-        map_put_name(binder->cx->arena, &seen, column->name, column);
-    }
+    const OutputColumn *column = first_repeated_column(binder->cx, columns);
+    if (column)
+        bind_error(binder, DIAG_COLUMN_ALIAS_EXISTS, column->span, "the alias `%s` is given twice",
+                   column->name.text);
 }
 
 static Rows generate(Block *block, const Expr *call, AstList aliases, bool outer, const Plan *input)
@@ -51,7 +48,8 @@ static Rows generate(Block *block, const Expr *call, AstList aliases, bool outer
 static const Expr *bind_lateral_call(Block *block, const AstCall *call)
 {
     const Function *function = table_function_of(block->cx, call);
-    if (function || is_unknown_function(block, call)) return bind_plain_call(block, call, function, false);
+    if (function || is_unknown_function(block, call))
+        return bind_plain_call(block, call, function, false);
     if (!function_find(call->name, block->cx->version))
         return bind_call(block, call);
     bind_error(block->binder, DIAG_INVALID_QUERY, call->span,
@@ -126,11 +124,12 @@ Rows bind_selected_function(Block *block, const AstQuery *query, const Plan *inp
                            "DISTRIBUTE BY");
     refuse_beside_function(binder, query->sort_by, DIAG_UDTF_WITH_SORT_BY, "SORT BY");
     refuse_beside_function(binder, query->cluster_by, DIAG_UDTF_WITH_CLUSTER_BY, "CLUSTER BY");
-    if (block->select->from && block->select->from->kind == AST_LATERAL_VIEW && !uses_cbo(binder))
+    if (block->select->from && block->select->from->kind == AST_LATERAL_VIEW)
         bind_error(binder, DIAG_UDTF_WITH_LATERAL_VIEW, call->span,
                    "a table function in the select list cannot come with LATERAL VIEW");
     if (block->select->distinct)
-        bind_error(binder, DIAG_UDTF_MISPLACED, call->span, "a table function cannot follow SELECT DISTINCT; use LATERAL VIEW");
+        bind_error(binder, DIAG_UDTF_MISPLACED, call->span,
+                   "a table function cannot follow SELECT DISTINCT; use LATERAL VIEW");
     if (call->distinct)
         bind_error(binder, DIAG_INVALID_QUERY, call->span,
                    "`%s` is not an aggregate, so it does not take DISTINCT", call->name.text);

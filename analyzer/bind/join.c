@@ -32,6 +32,9 @@ static const Plan *join_using(Block *block, const AstJoin *join, JoinKind kind,
 {
     Ctx *cx = block->cx;
     Scope *scope = &block->scope;
+    if (ctx_has(cx, BEHAVIOUR_USING_NEEDS_CBO))
+        add_cbo_need(block->binder, (CboNeed){"USING", join->using.items[0]->span,
+                                              DIAG_UNRESOLVED_FUNCTION, "write the join with ON"});
     Exprs equalities = {0};
     Assignments merged_values = {0};
     OutputColumns merged = {0};

@@ -23,16 +23,21 @@ static Matches find_in_scope(const Ctx *cx, const Scope *scope, Name name)
 /* Only the conditions of a subquery may read the row of the query around it, and not a group's. */
 static Block *correlated_block(const Block *block)
 {
-    bool reads_groups = block->grouping.is_explicit && !block->in_aggregate;
-    bool may = block->clause == CLAUSE_WHERE || block->clause == CLAUSE_ON ||
-               (block->clause == CLAUSE_HAVING && !reads_groups);
+    bool is_other_condition =
+        block->clause == CLAUSE_ON ||
+        (block->clause == CLAUSE_HAVING && !block->grouping.is_explicit && !block->in_aggregate);
+    bool may = block->clause == CLAUSE_WHERE ||
+               (is_other_condition && ctx_has(block->cx, BEHAVIOUR_CORRELATES_OUTSIDE_WHERE));
     return may ? block->outer : NULL;
 }
 
 static const Expr *found_column(Block *block, const Relation *relation, ColumnId id, Name name,
                                 Span span)
 {
-    if (!colset_has(relation->ambiguous, id))
+    bool checks = (block->clause == CLAUSE_SELECT || block->clause == CLAUSE_GROUP_BY) &&
+                  !block->in_aggregate && !block->in_window &&
+                  ctx_has(block->cx, BEHAVIOUR_RENAMES_REPEATED_COLUMNS);
+    if (!checks || !map_get_name(&relation->repeated, name))
         return expr_column(block->cx, id, span);
     Diag *diag = bind_error(
         block->binder, DIAG_AMBIGUOUS_COLUMN, span, "`%s` has more than one column named `%s`",
@@ -138,7 +143,8 @@ static void explain_missing_name(Block *block, Diag *diag, Name name)
                   "a subquery");
     else if (block->outer && (find_in_scope(cx, &block->outer->scope, name).first ||
                               scope_find_relation(&block->outer->scope, name)))
-        diag_hint(cx, diag, "a subquery can read the outer query's columns only in WHERE and ON");
+        diag_hint(cx, diag, "a subquery can read the outer query's columns only in WHERE%s",
+                  ctx_has(cx, BEHAVIOUR_CORRELATES_OUTSIDE_WHERE) ? " and ON" : "");
     else
         suggestion_hint(cx, &suggestion, diag);
 }
@@ -175,6 +181,16 @@ static const Expr *find_grouping_id(Block *block, Name name, Span span)
                : NULL;
 }
 
+static const Expr *find_in_outer(Block *block, const Block *outer, Name name, Span span)
+{
+    const Expr *found = find_listed(block, &outer->scope, name, span);
+    if (found && !find_unlisted(block, &block->scope, name, span))
+        add_cbo_need(block->binder,
+                     (CboNeed){"a column of the outer query without its table's name", span,
+                               DIAG_UNRESOLVED_NAME, "put the table's name before it"});
+    return found;
+}
+
 static const Expr *resolve(Block *block, Name name, Span span, bool is_qualifier)
 {
     const Block *outer = correlated_block(block);
@@ -196,7 +212,7 @@ static const Expr *resolve(Block *block, Name name, Span span, bool is_qualifier
     if (!found)
         found = find_grouping_id(block, name, span);
     if (!found && outer)
-        found = find_listed(block, &outer->scope, name, span);
+        found = find_in_outer(block, outer, name, span);
     if (!found)
         found = find_unlisted(block, &block->scope, name, span);
     if (!found && outer)
@@ -207,7 +223,7 @@ static const Expr *resolve(Block *block, Name name, Span span, bool is_qualifier
 const Expr *bind_identifier(Block *block, Name name, Span span)
 {
     /* The old planner makes NOT IN an outer join, whose right side then has a column too. */
-    bool reads_input = block->clause == CLAUSE_GROUP_BY ||
+    bool reads_input = block->clause == CLAUSE_WHERE || block->clause == CLAUSE_GROUP_BY ||
                        (block->clause == CLAUSE_SELECT && !block->grouping.is_explicit);
     if (reads_input && name_equal(name, block->not_in_column))
         note_needs_cbo(

@@ -16,31 +16,12 @@ SortKey bind_sort_key(Block *block, const AstOrderItem *item)
     return with_direction(block->cx, bind_expr(block, item->value), item);
 }
 
-static const Expr *bind_position(Block *block, const Ast *node)
-{
-    Ctx *cx = block->cx;
-    int64_t position;
-    bool takes_positions = setting_bool(cx, SETTING_HIVE_ORDERBY_POSITION_ALIAS) ||
-                           setting_bool(cx, SETTING_HIVE_GROUPBY_ORDERBY_POSITION_ALIAS);
-    if (!takes_positions || !ast_integer(node, &position))
-        return NULL;
-    if (position >= 1 && position <= block->items.count)
-        return expr_column(cx, block->items.items[position - 1].output.id, node->span);
-    VEC_FOREACH (item, block->items)
-        if (column_is_rest(cx, item->output.id))
-            return expr_column(cx, item->output.id, node->span);
-    bind_error(block->binder, DIAG_ORDER_BY_POSITION, node->span,
-               "position %lld is not in the select list, which has %u columns", (long long)position,
-               block->items.count);
-    return bind_failure(block->binder, node->span);
-}
-
 typedef struct {
     Block *block;
     ExprSet values;
     ColumnIds ids;
     ColSet outputs;
-    bool only_outputs;
+    bool only_outputs, has_star;
     bool is_open; /* it has columns that cannot be listed */
 } Selected;
 
@@ -74,12 +55,38 @@ static Selected selected_by(Block *block)
     ColSetBuilder outputs = {0};
     VEC_FOREACH (item, block->items) {
         colset_add_all(cx->arena, &outputs, colset_of(item->output.id));
+        selected.has_star |= item->output.from_star;
         selected.is_open |= column_is_rest(cx, item->output.id);
         if (item->value->kind != EXPR_COLUMN && expr_set_add(cx, &selected.values, item->value))
             vec_push(cx->arena, &selected.ids, item->output.id);
     }
     selected.outputs = colset_finish(&outputs);
     return selected;
+}
+
+static const Expr *bind_position(const Selected *selected, const Ast *node)
+{
+    Block *block = selected->block;
+    Ctx *cx = block->cx;
+    int64_t position;
+    bool takes_positions = setting_bool(cx, SETTING_HIVE_ORDERBY_POSITION_ALIAS) ||
+                           setting_bool(cx, SETTING_HIVE_GROUPBY_ORDERBY_POSITION_ALIAS);
+    if (!takes_positions || !ast_integer(node, &position))
+        return NULL;
+    if (selected->has_star &&
+        !(uses_cbo(block->binder) && ctx_has(cx, BEHAVIOUR_ORDER_BY_READS_INPUT)))
+        bind_error(block->binder, DIAG_POSITION_WITH_STAR, node->span,
+                   "before Hive 3, and without its optimizer, a position cannot come with SELECT *")
+            ->hint = "order by the column's name";
+    if (position >= 1 && position <= block->items.count)
+        return expr_column(cx, block->items.items[position - 1].output.id, node->span);
+    VEC_FOREACH (item, block->items)
+        if (column_is_rest(cx, item->output.id))
+            return expr_column(cx, item->output.id, node->span);
+    bind_error(block->binder, DIAG_ORDER_BY_POSITION, node->span,
+               "position %lld is not in the select list, which has %u columns", (long long)position,
+               block->items.count);
+    return bind_failure(block->binder, node->span);
 }
 
 static bool is_selected(const Block *block, Name qualifier, Name name)
@@ -134,11 +141,14 @@ static WalkAction check_name(void *data, const Ast *node)
     return WALK_STOP;
 }
 
-static const Expr *bind_key(Selected *selected, Clause clause, const Ast *node, bool takes_position)
+static const Expr *bind_key(Selected *selected, Clause clause, const Ast *node)
 {
     Block *block = selected->block;
     block->clause = clause;
-    const Expr *key = takes_position ? bind_position(block, node) : NULL;
+    bool takes_position =
+        clause == CLAUSE_ORDER_BY ||
+        (ctx_has(block->cx, BEHAVIOUR_SORT_BY_LIKE_ORDER_BY) && !uses_old_planner(block->binder));
+    const Expr *key = takes_position ? bind_position(selected, node) : NULL;
     if (key)
         return key;
     bool by_names = clause == CLAUSE_SORT_BY || !order_by_reads_input(block);
@@ -187,27 +197,25 @@ PlanSort bind_ordering(Block *block, const AstQuery *query)
     PlanSort sort = {PLAN_BASE(SORT, query->span), .global = query->order_by.count,
                      .top = NO_LIMIT};
     note_ordering(block->binder, query);
-    if (!query->order_by.count && !query->sort_by.count && !query->distribute_by.count &&
-        !query->cluster_by.count)
+    if (!ast_has_ordering(query))
         return sort;
     check_clauses(block->binder, query);
 
     Selected selected = selected_by(block);
     AST_FOREACH (Ast, node, query->distribute_by)
-        vec_push(cx->arena, &sort.distribute_by, bind_key(&selected, CLAUSE_SORT_BY, node, false));
+        vec_push(cx->arena, &sort.distribute_by, bind_key(&selected, CLAUSE_SORT_BY, node));
     AST_FOREACH (Ast, node, query->cluster_by) {
-        const Expr *key = bind_key(&selected, CLAUSE_SORT_BY, node, false);
+        const Expr *key = bind_key(&selected, CLAUSE_SORT_BY, node);
         vec_push(cx->arena, &sort.distribute_by, key);
         vec_push(cx->arena, &sort.keys, with_direction(cx, key, NULL));
     }
     AST_FOREACH (AstOrderItem, item, query->sort_by) {
-        const Expr *key = bind_key(&selected, CLAUSE_SORT_BY, item->value,
-                                   ctx_has(cx, BEHAVIOUR_SORT_BY_LIKE_ORDER_BY));
+        const Expr *key = bind_key(&selected, CLAUSE_SORT_BY, item->value);
         vec_push(cx->arena, &sort.keys, with_direction(cx, key, item));
     }
     AST_FOREACH (AstOrderItem, item, query->order_by)
         vec_push(cx->arena, &sort.keys,
-                 with_direction(cx, bind_key(&selected, CLAUSE_ORDER_BY, item->value, true), item));
+                 with_direction(cx, bind_key(&selected, CLAUSE_ORDER_BY, item->value), item));
     sort.base.span = sort.distribute_by.count ? sort.distribute_by.items[0]->span
                                               : sort.keys.items[0].value->span;
     return sort;

@@ -37,24 +37,30 @@ static void refuse_without_cbo(Binder *binder, CboNeed need)
     Diag *diag =
         bind_error(binder, need.code, need.span, "%s needs Hive's cost-based optimizer", need.what);
     if (!uses_cbo(binder))
-        diag_hint(cx, diag, "SET hive.cbo.enable=true");
+        diag_hint(cx, diag, "%s%sSET hive.cbo.enable=true", need.remedy ? need.remedy : "",
+                  need.remedy ? ", or " : "");
     else if (binder->cbo.is_in_multi_insert)
-        diag_hint(cx, diag,
-                  "of a statement with several INSERTs it plans only a subquery or a join in FROM; "
-                  "move this there, or write one statement for each INSERT");
+        diag_hint(
+            cx, diag,
+            "of a statement with several INSERTs it plans only a subquery or a join in FROM; %s",
+            need.remedy ? need.remedy : "move this there, or write one statement for each INSERT");
     else
-        diag_hint(cx, diag,
-                  "Hive %d does not use it for a statement with %s; split the statement in two",
-                  hive_version_number(cx->version), binder->cbo.prevented_by);
+        diag_hint(cx, diag, "Hive %d does not use it for a statement with %s; %s",
+                  hive_version_number(cx->version), binder->cbo.prevented_by,
+                  need.remedy ? need.remedy : "split the statement in two");
 }
 
-void note_needs_cbo(Binder *binder, DiagCode code, Span span, const char *what)
+void add_cbo_need(Binder *binder, CboNeed need)
 {
-    CboNeed need = {what, span, code};
     if (binder->cbo.is_in_multi_insert)
         refuse_without_cbo(binder, need);
     else if (!binder->cbo.need.what)
         binder->cbo.need = need;
+}
+
+void note_needs_cbo(Binder *binder, DiagCode code, Span span, const char *what)
+{
+    add_cbo_need(binder, (CboNeed){what, span, code, NULL});
 }
 
 void check_planner(Binder *binder)

@@ -16,8 +16,7 @@ Rows order_rows(Binder *binder, const AstQuery *query, Rows rows)
 {
     Ctx *cx = binder->cx;
     Block block = block_new(binder, NULL);
-    bool has_keys = query->order_by.count || query->sort_by.count || query->distribute_by.count ||
-                    query->cluster_by.count;
+    bool has_keys = ast_has_ordering(query);
     for (uint32_t i = 0; has_keys && i < rows.columns.count; i++) {
         OutputColumn column = rows.columns.items[i];
         add_select_item(&block, expr_column(cx, column.id, column.span), column, false);
@@ -72,6 +71,8 @@ Rows bind_nested_query(Binder *binder, const AstQuery *query, Block *outer)
     binder->nesting += outer ? 2 : 1;
     Rows rows = bind_any_query(binder, query, outer);
     binder->nesting = nesting;
+    if (nesting || outer || !binder->passes_on_columns)
+        note_repeated_columns(binder, rows.columns);
     return rows;
 }
 

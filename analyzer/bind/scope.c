@@ -34,10 +34,10 @@ Relation relation_of_rows(Ctx *cx, Name alias, Span span, OutputColumns columns)
         bool is_rest = column_is_rest(cx, column->id);
         relation.is_open |= is_rest;
         const OutputColumn *twin = is_rest ? NULL : find_listed(&relation, column->name);
-        if (twin && twin->id != column->id && !column->from_star && !twin->from_star)
-            relation.ambiguous = colset_union(cx->arena, relation.ambiguous, colset_of(twin->id));
-        if (twin)
+        if (twin) {
+            map_put_name(cx->arena, &relation.repeated, twin->name, twin);
             column->name = name_from(str_format(cx->arena, "_col%u", i).data);
+        }
         if (index)
             map_put_name(cx->arena, index, column->name, column);
         relation.columns.count++;

@@ -9,7 +9,7 @@ typedef struct Relation {
     const PlanScan *scan;  /* a table's columns are its scan's */
     OutputColumns columns; /* any other relation lists them */
     const Map *index;      /* of a long list */
-    ColSet ambiguous;      /* columns whose name another has too */
+    Map repeated;          /* the names that several columns have, of which the first is found */
     bool is_open;
 } Relation;
 

@@ -29,7 +29,8 @@ static void check_grouping(Block *block)
                   bind_error(binder, DIAG_INVALID_QUERY, select->having->span,
                              "HAVING needs GROUP BY or an aggregate"),
                   "filter rows with WHERE");
-    if (select->having && !select->distinct && aggregates && !block->grouping.is_explicit)
+    if (select->having && !select->distinct && aggregates && !block->grouping.is_explicit &&
+        !block->names_outer_table)
         note_needs_cbo(binder, DIAG_INVALID_QUERY, select->having->span, "HAVING without GROUP BY");
     if (select->having && !ctx_has(block->cx, BEHAVIOUR_CBO_PLANS_ALIAS_IN_HAVING) &&
         names_aggregate_item(block, select->having))
@@ -88,6 +89,7 @@ static void bind_items(Block *block, bool is_table_function)
     block->clause = CLAUSE_SELECT;
     if (!select->transform && !is_table_function) {
         bind_select_list(block);
+        note_repeated_items(block);
         return;
     }
     const AstCall *call =

@@ -202,6 +202,7 @@ void bind_select_list(Block *block)
                 "only a table function that is the whole select list takes a list of aliases");
         if (add_many_columns(block, item))
             continue;
+        block->whole_conjunct = item->value;
         uint32_t windows_before = block->window_count;
         const Expr *value = is_default(block, item->value)
                                 ? block->defaults->items[block->items.count]

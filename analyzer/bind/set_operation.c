@@ -18,7 +18,7 @@ static const Type *common_type(Binder *binder, const AstSetOperation *operation,
             (other->kind == TYPE_VOID && type->storage == STORAGE_LIST);
         const Type *common = type_equal(type, other)   ? type
                              : pairs_null_with_complex ? NULL
-                                                       : type_common_for_union( type, other);
+                                                       : type_common_for_union(type, other);
         if (!common) {
             Diag *diag =
                 bind_error(binder, DIAG_INVALID_QUERY, column->span,
@@ -95,15 +95,41 @@ static bool widths_agree(Binder *binder, const AstSetOperation *operation, Input
     return true;
 }
 
+static bool names_each_item(const Ast *input)
+{
+    const AstSelect *select = AST_AS(AstSelect, input);
+    for (uint32_t i = 0; select && i < select->items.count; i++) {
+        const AstSelectItem *item = AST_AT(AstSelectItem, select->items, i);
+        if (!item->alias && item->value->kind != AST_IDENTIFIER && item->value->kind != AST_DOT)
+            return false;
+    }
+    return select;
+}
+
+static Inputs bind_inputs(Binder *binder, const AstSetOperation *operation)
+{
+    Ctx *cx = binder->cx;
+    Inputs inputs = {0};
+    AST_FOREACH (Ast, input, operation->inputs) {
+        Rows rows = bind_query_body(binder, input);
+        bool repeats = first_repeated_column(cx, rows.columns);
+        if (repeats && !ctx_has(cx, BEHAVIOUR_RENAMES_REPEATED_COLUMNS))
+            note_beyond_cbo(binder, "a select list that repeats a name", false);
+        /* Hive selects the first input's columns by name if it can, and otherwise with `*`. */
+        if (!inputs.count && !binder->nesting && !repeats && names_each_item(input))
+            binder->passes_on_columns = false;
+        vec_push(cx->arena, &inputs, rows);
+    }
+    return inputs;
+}
+
 Rows bind_set_operation(Binder *binder, const AstSetOperation *operation)
 {
     Ctx *cx = binder->cx;
     if (operation->op != SET_UNION)
         note_needs_cbo(binder, DIAG_NEEDS_CBO, operation->span,
                        AST_ENUM_TEXT(AstSetOperator, operation->op));
-    Inputs inputs = {0};
-    AST_FOREACH (Ast, input, operation->inputs)
-        vec_push(cx->arena, &inputs, bind_query_body(binder, input));
+    Inputs inputs = bind_inputs(binder, operation);
     if (!widths_agree(binder, operation, inputs))
         return failed_rows(binder, operation->span);
 
@@ -113,11 +139,14 @@ Rows bind_set_operation(Binder *binder, const AstSetOperation *operation)
     Name qualifier = {0};
     if (ctx_has(cx, BEHAVIOUR_QUALIFIES_UNION_COLUMNS))
         qualifier = name_from(str_format(cx->arena, "_u%u", ++binder->set_operation_count).data);
+    /* A repeated name gives way to one like _col1, as in FROM. */
+    OutputColumns names =
+        relation_of_rows(cx, qualifier, operation->span, inputs.items[0].columns).columns;
     Rows rows = {0};
     for (uint32_t c = 0; c < width; c++) {
-        OutputColumn column = inputs.items[0].columns.items[c];
+        OutputColumn column = names.items[c];
         column.id = column_new(cx, column.name, common_type(binder, operation, inputs, c));
-        column.qualifier = qualifier;
+
         vec_push(cx->arena, &node.columns, column.id);
         vec_push(cx->arena, &rows.columns, column);
     }

@@ -1,12 +1,15 @@
 /* Subqueries in expressions, and where Hive allows them. */
 #include "analyzer/bind/binder.h"
 
-static const char *placement_problem(const Block *block)
+static const char *placement_problem(const Block *block, const Ast *node)
 {
     if (block->in_aggregate || block->in_window)
         return "inside an aggregate or a window function";
     if (block->clause == CLAUSE_SELECT && block->select && block->select->distinct)
         return "in a SELECT DISTINCT list";
+    if (block->clause == CLAUSE_SELECT && block->select && block->whole_conjunct != node &&
+        !ctx_has(block->cx, BEHAVIOUR_SUBQUERIES_WITHIN_ITEMS))
+        return "inside a larger item of a select list before Hive 3";
     if (block->clause != CLAUSE_WHERE && block->clause != CLAUSE_HAVING &&
         block->clause != CLAUSE_SELECT && block->clause != CLAUSE_QUALIFY)
         return "here: only WHERE, HAVING and a select list can have one";
@@ -20,7 +23,7 @@ static bool has_bare_operand(const Block *block, const Ast *node)
            block->scope.relations.count > 1;
 }
 
-/* The old planner takes one IN or EXISTS in a WHERE clause, as a whole conjunct. */
+/* The old planner takes one IN or EXISTS in a condition, as a whole conjunct. */
 static void note_form(Block *block, const Ast *node)
 {
     const char *what =
@@ -30,15 +33,16 @@ static void note_form(Block *block, const Ast *node)
         : block->outer                      ? "a subquery in the condition of another"
         : has_bare_operand(block, node)
             ? "IN (subquery) on a column without its table's name, among several tables,"
-        : block->clause == CLAUSE_WHERE && block->where_subqueries++ ? "a second subquery in WHERE"
-                                                                     : NULL;
+        : block->subquery_counts[block->clause == CLAUSE_WHERE]++
+            ? "a second subquery in one condition"
+            : NULL;
     if (what)
         note_needs_cbo(block->binder, DIAG_SUBQUERY_MISPLACED, node->span, what);
 }
 
 static bool is_misplaced(Block *block, const Ast *node)
 {
-    const char *problem = placement_problem(block);
+    const char *problem = placement_problem(block, node);
     if (!problem) {
         note_form(block, node);
         return false;

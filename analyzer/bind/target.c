@@ -1,20 +1,6 @@
 /* Fits rows to the table that they are written to: types, defaults and constraints. */
 #include "analyzer/bind/binder.h"
 
-/* Each label maps to the last number that was tried after it. */
-static void rename_repeated(Ctx *cx, OutputColumns columns)
-{
-    Map seen = {0};
-    uint32_t *numbers = NEW_ARRAY(cx, uint32_t, columns.count);
-    VEC_FOREACH (column, columns) {
-        Name name = column->name;
-        uint32_t *number = map_get(&seen, output_label(cx, column));
-        while (number && map_get(&seen, output_label(cx, column)))
-            column->name = name_from(str_format(cx->arena, "%s_%u", name.text, ++*number).data);
-        map_put(cx->arena, &seen, output_label(cx, column), numbers++);
-    }
-}
-
 void add_result_sink(Binder *binder, Rows rows, Span span)
 {
     Ctx *cx = binder->cx;
@@ -24,7 +10,7 @@ void add_result_sink(Binder *binder, Rows rows, Span span)
                  .columns = rows.columns,
                  .selected = rows.columns};
     if (binder->renames_results && ctx_has(cx, BEHAVIOUR_RENAMES_REPEATED_COLUMNS))
-        rename_repeated(cx, sink.columns);
+        number_repeated_results(cx, sink.columns);
     vec_push(cx->arena, &binder->statement->sinks, sink);
 }
 

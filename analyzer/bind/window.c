@@ -249,6 +249,15 @@ const Expr *bind_window_call(Block *block, const AstCall *call, const Function *
     return expr_column(cx, id, call->span);
 }
 
+void note_aggregate_place(Block *block, const Expr *column)
+{
+    Grouping *grouping = &block->grouping;
+    if (block->in_window && block->in_window->spec)
+        vec_push(block->cx->arena, &grouping->in_window_calls, column);
+    else
+        grouping->elsewhere = colset_union(block->cx->arena, grouping->elsewhere, column->columns);
+}
+
 static const Expr *regroup(void *data, const Expr *expr)
 {
     return after_grouping(data, expr);
@@ -256,6 +265,11 @@ static const Expr *regroup(void *data, const Expr *expr)
 
 void regroup_windows(Block *block)
 {
+    VEC_FOREACH (column, block->grouping.in_window_calls)
+        if (!colset_has(block->grouping.elsewhere, (*column)->column))
+            bind_error(block->binder, DIAG_AGGREGATE_MISPLACED, (*column)->span,
+                       "before Hive 3, an aggregate in a window function must stand outside it too")
+                ->hint = "select the aggregate as well, or group in a subquery";
     block->clause = CLAUSE_SELECT;
     VEC_FOREACH (window, block->windows) {
         VEC_FOREACH (key, window->partition_by)
