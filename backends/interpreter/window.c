@@ -1,4 +1,5 @@
 /* Window functions: sorts the rows, and computes each call partition by partition. */
+#include "analyzer/catalog/settings.h"
 #include "backends/interpreter/operators.h"
 #include "backends/interpreter/sorting.h"
 #include "backends/interpreter/window_frames.h"
@@ -8,6 +9,7 @@ typedef struct {
     Collector *collected; /* the columns that pass, the keys, and each call's arguments */
     uint32_t width;
     SortKeys keys;
+    bool presumes_nulls_last;
     CallSite **sites;
     Arena *memory, *scratch, *frame;
     Batch result; /* the columns that pass, and then the calls */
@@ -168,7 +170,8 @@ static void compute_window(void *data, Lane *lane)
              first = ends[first])
             compute_call(&work, &(WindowPartition){first, ends[first], peer_starts, peer_ends,
                                                    plan->order_by.items,
-                                                   rows.columns + width + partition_keys});
+                                                   rows.columns + width + partition_keys,
+                                                   windowing->presumes_nulls_last});
         args += call->arg_count;
     }
 }
@@ -183,6 +186,7 @@ bool produce_window(Run *run, const Operator *op, Demand demand)
     Types types = types_of(cx, values);
     Windowing windowing = {.plan = plan,
                            .width = values.count,
+                           .presumes_nulls_last = setting_bool(cx, SETTING_HIVE_DEFAULT_NULLS_LAST),
                            .sites = NEW_ARRAY(cx, CallSite *, plan->calls.count),
                            .memory = lane_arenas_new(run),
                            .scratch = lane_arenas_new(run),

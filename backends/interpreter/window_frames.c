@@ -33,13 +33,22 @@ static long double distance(const WindowPartition *partition, size_t from, size_
     return partition->key->descending ? -gap : gap;
 }
 
-/* The first row whose distance is at least the offset, or with `beyond`, more than it. */
-static size_t search_offset(const WindowPartition *partition, size_t row, int64_t offset,
-                            bool beyond)
+/* The first row whose distance is at least a negative offset, or more than a positive one, at
+ * either end of a frame. So in Hive, a frame that lies wholly on one side lacks its nearer edge. */
+static size_t search_offset(const WindowPartition *partition, size_t row, int64_t offset)
 {
     return BISECT(other, partition->first, partition->end,
-                  beyond ? distance(partition, row, other) <= (long double)offset
-                         : distance(partition, row, other) < (long double)offset);
+                  offset > 0 ? distance(partition, row, other) <= (long double)offset
+                             : distance(partition, row, other) < (long double)offset);
+}
+
+/* From a row whose key is NULL, Hive goes by where it presumes the NULLs to be. */
+static size_t offset_from_null(const WindowPartition *partition, size_t row, int64_t offset,
+                               bool is_end)
+{
+    if (!partition->presumes_nulls_last && !partition->key->descending)
+        return offset < 0 ? partition->first : partition->peer_ends[row];
+    return offset < 0 && !is_end ? partition->peer_starts[row] : partition->end;
 }
 
 static size_t bound_row(const WindowPartition *partition, bool range, int64_t offset, size_t row,
@@ -49,8 +58,10 @@ static size_t bound_row(const WindowPartition *partition, bool range, int64_t of
         return offset < 0 ? partition->first : partition->end;
     if (range && !offset)
         return is_end ? partition->peer_ends[row] : partition->peer_starts[row];
+    if (range && partition->key && vector_is_null(partition->key_values, row))
+        return offset_from_null(partition, row, offset, is_end);
     if (range)
-        return search_offset(partition, row, offset, is_end);
+        return search_offset(partition, row, offset);
     int64_t at = (int64_t)row + offset + is_end;
     return at < (int64_t)partition->first ? partition->first
            : at > (int64_t)partition->end ? partition->end

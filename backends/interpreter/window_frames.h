@@ -9,6 +9,7 @@ typedef struct WindowPartition {
     const uint32_t *peer_starts, *peer_ends; /* for each row, those with its ORDER BY keys */
     const SortKey *key; /* the first ORDER BY key, for RANGE offsets; or NULL */
     const Vector *key_values;
+    bool presumes_nulls_last; /* hive.default.nulls.last */
 } WindowPartition;
 
 /* May be empty, but never ends before it starts. */

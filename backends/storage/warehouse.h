@@ -2,8 +2,7 @@
  *
  *   DIR/t, DIR/db.db/t   tables, as under /user/hive/warehouse
  *   DIR/.root            every other cluster path, unless --fs-root names another folder
- *   DIR/.hqlc            the catalog, the lock, the journal; in scratch/, staged and temporary
- * files
+ *   DIR/.hqlc            the catalog, the lock, the journal; and scratch/ for staged files
  */
 #pragma once
 
