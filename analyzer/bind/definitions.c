@@ -119,27 +119,44 @@ Rows read_cte(Binder *binder, Definition *definition, Span use)
     return read_definition(binder, definition, use);
 }
 
-/* A view's columns are fixed when it is made: a `*` in it does not grow with its table. */
+typedef struct Namesakes {
+    ColumnIds ids;
+    uint32_t taken;
+} Namesakes;
+
+/* Hive spells out a view's `*` when the view is made. So it does not grow with its table, its
+ * columns are found by name, and it breaks if one is renamed. */
 static Rows as_view_columns(Binder *binder, const Table *view, Rows rows, Span use)
 {
     Ctx *cx = binder->cx;
-    uint32_t count = table_column_count(view);
     if (view->open || outputs_are_open(cx, rows.columns))
         return rows;
-    Relation by_name = relation_of_rows(cx, (Name){0}, use, rows.columns);
+    uint32_t count = table_column_count(view);
+    bool has_stars = view->view_stars.count == count;
+    Map offered = {0};
+    VEC_FOREACH (output, rows.columns) {
+        Str key = has_stars && output->from_star ? name_str(output->name) : STR("");
+        Namesakes *namesakes = MAP_ENSURE(cx->arena, &offered, key, Namesakes);
+        vec_push(cx->arena, &namesakes->ids, output->id);
+    }
     OutputColumns columns = {0};
     for (uint32_t i = 0; i < count; i++) {
         Name name = table_column(view, i)->name;
-        ColumnId id = rows.columns.count == count ? 0 : relation_find(cx, &by_name, name);
-        if (!id && rows.columns.count >= count)
-            id = rows.columns.items[i].id;
-        if (!id) {
-            bind_error(binder, DIAG_INVALID_COLUMN_REFERENCE, use,
-                       "its column `%s` no longer exists", name.text);
+        Str key = has_stars ? name_str(view->view_stars.items[i]) : STR("");
+        Namesakes *namesakes = map_get(&offered, key);
+        if (!namesakes || namesakes->taken == namesakes->ids.count) {
+            Diag *diag =
+                bind_error(binder, DIAG_INVALID_COLUMN_REFERENCE, use,
+                           "its column `%s` no longer exists", key.length ? key.data : name.text);
+            diag_hint(cx, diag,
+                      "its `*` stands for the columns of that time; create the view again");
             return failed_rows(binder, use);
         }
         vec_push(cx->arena, &columns,
-                 (OutputColumn){.id = id, .name = name, .span = use, .named = true});
+                 (OutputColumn){.id = namesakes->ids.items[namesakes->taken++],
+                                .name = name,
+                                .span = use,
+                                .named = true});
     }
     return (Rows){rows.plan, columns};
 }

@@ -284,6 +284,7 @@ Table *keep_table(Keeper *keeper, const Table *table, const Table *earlier)
     keep_text(keeper, &kept->view_text);
     keep_name(keeper, &kept->view_database);
     keep_names(keeper, &kept->view_reads);
+    keep_names(keeper, &kept->view_stars);
     return kept;
 }
 

@@ -159,6 +159,7 @@ typedef struct Table {
     Str view_text;      /* the query, after variable substitution */
     Name view_database; /* where the query's bare table names are looked up */
     NameVec view_reads; /* the full names of what the query reads */
+    NameVec view_stars; /* for each column, the one that a `*` gave it, or ""; none without a `*` */
     bool rewrite_enabled;
 
     int64_t last_write_id; /* of a transactional table in a warehouse */

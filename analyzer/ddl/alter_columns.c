@@ -180,8 +180,8 @@ static void check_type_changes(const Alteration *alter, TableColumns columns)
     Ctx *cx = alter->ddl->cx;
     const Table *table = alter->table;
     SettingId setting = SETTING_HIVE_METASTORE_DISALLOW_INCOMPATIBLE_COL_TYPE_CHANGES;
-    if (!setting_bool(cx, setting) || table->open || table->storage_handler.data ||
-        serde_kind(table->storage->serde) == SERDE_CSV)
+    if (!setting_bool(cx, setting) || table->open || table->temporary ||
+        table->storage_handler.data || serde_kind(table->storage->serde) == SERDE_CSV)
         return;
     for (uint32_t i = 0; i < columns.count && i < table->columns.count; i++) {
         const TableColumn *old = &table->columns.items[i], *new = &columns.items[i];
@@ -253,13 +253,13 @@ static void alter_table_columns(const Alteration *alter, TableColumns written, b
     const AstChangeColumn *change = AST_AS(AstChangeColumn, alter->statement->action);
     TableColumns columns =
         altered(alter, alter->table->columns, alter->table->storage, written, cascade);
-    if (!ddl->task_failures.count)
-        check_type_changes(alter, columns);
     Table *table = alter_draft(alter);
     table->columns = columns;
     table->open |= is_open;
     table_index_columns(ddl->cx->arena, table);
     ddl_apply_serde(ddl, table, alter->span);
+    if (!ddl->task_failures.count)
+        check_type_changes(alter, table->columns);
     if (change)
         follow_change(alter, table, change);
     forget_lost_columns(alter, table);

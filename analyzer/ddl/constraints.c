@@ -41,7 +41,8 @@ static const Constraint *find_by_name(const Table *table, Name name)
     return NULL;
 }
 
-static void check_traits(Ddl *ddl, const Table *table, const Constraint *constraint, Span span)
+static void check_traits(Ddl *ddl, const Table *table, const Constraint *constraint, bool is_added,
+                         Span span)
 {
     DiagCode code = constraint->kind == CONSTRAINT_FOREIGN_KEY ? DIAG_INVALID_FOREIGN_KEY
                                                                : DIAG_INVALID_CONSTRAINT;
@@ -55,7 +56,9 @@ static void check_traits(Ddl *ddl, const Table *table, const Constraint *constra
     else if (constraint->validated)
         diag_hint(ddl->cx, ddl_refuse(ddl, code, span, "Hive cannot validate a constraint"),
                   "write NOVALIDATE");
-    else if (table->kind == TABLE_EXTERNAL && !is_key(constraint->kind) &&
+    else if (is_added && table->temporary)
+        ddl_fail(ddl, DIAG_INVALID_DDL, span, "a constraint cannot be added to a temporary table");
+    else if (!is_added && table->kind == TABLE_EXTERNAL && !is_key(constraint->kind) &&
              (constraint->enabled || constraint->kind != CONSTRAINT_NOT_NULL))
         ddl_refuse(ddl, DIAG_INVALID_CONSTRAINT, span,
                    "an external table cannot have DEFAULT, CHECK or an enforced NOT NULL");
@@ -221,7 +224,7 @@ void ddl_add_constraint(Ddl *ddl, Table *table, const AstConstraint *clause,
     constraint.rely = clause->relying ? clause->relying == RELYING_RELY : constraint.enabled;
     if (column)
         vec_push(cx->arena, &constraint.columns, column->name->name);
-    check_traits(ddl, table, &constraint, clause->span);
+    check_traits(ddl, table, &constraint, !column && table->writer, clause->span);
     check_uniqueness(ddl, table, &constraint, clause->span);
     bool has_columns = check_columns(ddl, table, clause->columns);
     int32_t position = column ? table_find_column(table, column->name->name) : -1;

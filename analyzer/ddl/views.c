@@ -90,6 +90,19 @@ static void split_off_partitions(Ddl *ddl, Table *view, AstList names)
     }
 }
 
+static NameVec star_names(Ctx *cx, const QuerySchema *schema)
+{
+    NameVec names = {0};
+    if (!schema->bound || schema->open)
+        return names;
+    bool has_star = false;
+    VEC_FOREACH (output, schema->bound->sinks.items[0].columns) {
+        has_star |= output->from_star;
+        vec_push(cx->arena, &names, output->from_star ? output->name : name_from(""));
+    }
+    return has_star ? names : (NameVec){0};
+}
+
 static bool define_view(Ddl *ddl, Table *view, const AstQuery *query, AstList columns,
                         AstList partition_names)
 {
@@ -99,6 +112,7 @@ static bool define_view(Ddl *ddl, Table *view, const AstQuery *query, AstList co
     ddl->result->view_query = schema.bound;
     view->columns = schema.columns;
     view->open = schema.open;
+    view->view_stars = star_names(ddl->cx, &schema);
     if (columns.count)
         impose_columns(ddl, view, columns, query->span);
     split_off_partitions(ddl, view, partition_names);

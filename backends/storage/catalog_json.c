@@ -265,6 +265,7 @@ static void code_table(Coder coder, Table *table)
     code_text(coder, "view_text", &table->view_text);
     code_name(coder, "view_database", &table->view_database);
     CODE_VEC(coder, "view_reads", table->view_reads, code_name_item);
+    CODE_VEC(coder, "view_stars", table->view_stars, code_name_item);
     code_flag(coder, "rewrite_enabled", &table->rewrite_enabled);
     table->last_write_id = code_integer(coder, "last_write_id", table->last_write_id, 0);
     code_basic_stats(coder, &table->stats);
