@@ -72,7 +72,7 @@ static void expand(Buf *out, Str text, Str *bytes)
 
 static void check_finding(void *script, const HqlcFinding *finding)
 {
-    if (strcmp(finding->rule, "trouble") != 0 && strcmp(finding->rule, "internal-error") != 0)
+    if (strcmp(finding->rule, "trouble") != 0 && !strstr(finding->message, "own fault"))
         return;
     fprintf(stderr, "%s%s\n", buf_view(script).data, finding->message);
     abort();

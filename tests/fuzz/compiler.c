@@ -12,6 +12,7 @@ static void print(void *data, Session *session, const Outcome *outcome)
     (void)data;
     Ctx *cx = &session->cx;
     Buf out = buf_new(cx->arena);
+    fuzz_check_plans(cx);
     findings_write(cx, &out, false);
     record_add_plan(cx, record_new(cx, outcome), outcome);
     if (!outcome->optimized || !outcome->optimized->physical)

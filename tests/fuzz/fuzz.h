@@ -4,8 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ast/base/text.h"
-#include "ast/base/version.h"
+#include "ast/base/ctx.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -30,6 +29,17 @@ static inline Str fuzz_text(const uint8_t *data, size_t size)
 static inline HiveVersions fuzz_version(const uint8_t *data, size_t size)
 {
     return HIVE_DEFAULT >> fuzz_choice(data, size, 3);
+}
+
+/* The validator, which looks at the plan after each rewrite, must have found nothing. */
+static inline void fuzz_check_plans(const Ctx *cx)
+{
+    VEC_FOREACH (diag, cx->diags) {
+        if ((*diag)->code == DIAG_INTERNAL) {
+            fprintf(stderr, "%s\n", (*diag)->message);
+            abort();
+        }
+    }
 }
 
 static inline void fuzz_write(const char *path, Str content)

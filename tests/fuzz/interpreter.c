@@ -32,7 +32,14 @@ static bool execute(void *data, Session *session, Outcome *outcome)
     return (session == &tables || only_reads) && executor_execute(&executor, session, outcome);
 }
 
+static void check(void *data, Session *session, const Outcome *outcome)
+{
+    (void)data, (void)outcome;
+    fuzz_check_plans(&session->cx);
+}
+
 static const SessionConfig CONFIG = {.mode = SESSION_RUN,
+                                     .listen = check,
                                      .confined_to = "/dev/null/",
                                      .execute = execute,
                                      .warehouse = &executor.warehouse};
