@@ -33,8 +33,7 @@ static const Expr *bind_key(Block *block, const Ast *node)
                   : bind_failure(block->binder, node->span);
 }
 
-/* In a grouping set and in grouping(), even a bare column must be written as it is among the keys.
- */
+/* In a grouping set and in grouping(), even a bare column must be written as its key is. */
 static void check_key_is_repeated(Block *block, DiagCode code, const Ast *use, uint32_t index)
 {
     const Expr *key = block->grouping.keys.list.items[index];
@@ -152,6 +151,12 @@ const Expr *add_aggregate_call(Block *block, const Expr *call, bool distinct)
 const Expr *bind_grouping_function(Block *block, const AstCall *call)
 {
     Ctx *cx = block->cx;
+    if (block->clause >= CLAUSE_ORDER_BY) {
+        bind_error(block->binder, DIAG_GROUPING_MISPLACED, call->span,
+                   "Hive cannot order or distribute by grouping()")
+            ->hint = "give it an alias in the select list, and use that";
+        return bind_failure(block->binder, call->span);
+    }
     const PlanAggregate *node = &block->grouping.node;
     const Type *type = ctx_has(cx, BEHAVIOUR_WIDE_GROUPING_ID) ? T_BIGINT : T_INT;
     Exprs args = {0};
@@ -168,7 +173,7 @@ const Expr *bind_grouping_function(Block *block, const AstCall *call)
                            "grouping() takes only the keys of GROUP BY");
             return expr_variable(cx, T_UNKNOWN, STR("grouping"), call->span);
         }
-        if (block->clause <= CLAUSE_HAVING)
+        if (block->clause != CLAUSE_QUALIFY)
             check_key_is_repeated(block, DIAG_GROUPING_OF_NON_KEY, arg, (uint32_t)index);
         vec_push(cx->arena, &args,
                  expr_integer(cx, T_INT, node->keys.count - 1 - (uint32_t)index, arg->span));

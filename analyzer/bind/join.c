@@ -1,23 +1,21 @@
 /* Joins, with ON or USING. */
 #include "analyzer/bind/binder.h"
 
-/* A column of USING, as some of the relations have it. */
+/* A column of USING, as the last of some relations has it. That one becomes the `owner`. */
 static const Expr *using_column(Block *block, uint32_t first, uint32_t end, const AstName *name,
                                 const Relation **owner)
 {
     Ctx *cx = block->cx;
     Exprs holders = {0};
-    VEC_FOREACH (merged, block->scope.merged)
-        if (first == 0 && name_equal(merged->name, name->name))
-            return expr_column(cx, merged->id, name->span);
-    for (uint32_t i = first; i < end; i++) {
+    for (uint32_t i = end; i-- > first;) {
         const Relation *relation = &block->scope.relations.items[i];
         ColumnId id = relation_find(cx, relation, name->name);
-        if (id && owner)
-            *owner = relation;
-        if (id)
-            return expr_column(cx, id, name->span);
         relation_add_rest(cx, relation, name->span, &holders);
+        if (!id)
+            continue;
+        if (owner)
+            *owner = relation;
+        return expr_column(cx, id, name->span);
     }
     if (holders.count)
         return expr_unlisted(cx, name->name, holders, name->span);
@@ -27,50 +25,56 @@ static const Expr *using_column(Block *block, uint32_t first, uint32_t end, cons
     return bind_failure(block->binder, name->span);
 }
 
+static void check_using(Block *block, const AstJoin *join)
+{
+    CboNeed need = {"USING", join->using.items[0]->span, DIAG_UNRESOLVED_FUNCTION,
+                    "write the join with ON"};
+    if (!ctx_has(block->cx, BEHAVIOUR_USING_NEEDS_CBO))
+        return;
+    if (join->left->kind == AST_JOIN)
+        bind_error(block->binder, need.code, need.span,
+                   "before Hive 4, only the first join of a FROM clause can have USING")
+            ->hint = need.remedy;
+    else
+        add_cbo_need(block->binder, need);
+}
+
+/* Unlike standard SQL, Hive shows the column of one side, even for a FULL JOIN. */
 static const Plan *join_using(Block *block, const AstJoin *join, JoinKind kind,
                               uint32_t first_right, const Plan *left, const Plan *right)
 {
     Ctx *cx = block->cx;
     Scope *scope = &block->scope;
-    if (ctx_has(cx, BEHAVIOUR_USING_NEEDS_CBO))
-        add_cbo_need(block->binder, (CboNeed){"USING", join->using.items[0]->span,
-                                              DIAG_UNRESOLVED_FUNCTION, "write the join with ON"});
+    check_using(block, join);
     Exprs equalities = {0};
-    Assignments merged_values = {0};
+
     OutputColumns merged = {0};
+    ColSetBuilder sources = {0};
     AST_FOREACH (AstName, name, join->using) {
         const Relation *owner = &scope->relations.items[0];
         const Expr *a = using_column(block, 0, first_right, name, &owner);
-        const Expr *b = using_column(block, first_right, scope->relations.count, name, NULL);
+        const Expr *b = using_column(block, first_right, scope->relations.count, name,
+                                     kind == JOIN_RIGHT ? &owner : NULL);
         vec_push(cx->arena, &equalities, bind_operator(block, FN_EQ, EXPRS(a, b), name->span));
         if (a->kind != EXPR_COLUMN || b->kind != EXPR_COLUMN || !join_outputs_right(kind))
             continue;
-        scope->merged_sources = colset_union(cx->arena, scope->merged_sources,
-                                             colset_union(cx->arena, a->columns, b->columns));
+        VEC_FOREACH (relation, scope->relations) {
+            ColumnId id = relation_find(cx, relation, name->name);
+            if (id)
+                colset_add_all(cx->arena, &sources, colset_of(id));
+        }
         OutputColumn column = {kind == JOIN_RIGHT ? b->column : a->column,
                                name->name,
                                owner->alias,
                                name->span,
                                true,
                                true};
-        if (kind == JOIN_FULL) {
-            const Expr *either = bind_operator(block, FN_COALESCE, EXPRS(a, b), name->span);
-            column.id = column_new(cx, name->name, either->type);
-            vec_push(cx->arena, &merged_values, (Assignment){column.id, either});
-        }
         vec_push(cx->arena, &merged, column);
     }
-    VEC_FOREACH (earlier, scope->merged) {
-        bool is_merged_again = false;
-        VEC_FOREACH (column, merged)
-            is_merged_again |= name_equal(column->name, earlier->name);
-        if (!is_merged_again)
-            vec_push(cx->arena, &merged, *earlier);
-    }
+    scope->merged_sources = colset_finish(&sources);
     scope->merged = merged;
     const Expr *condition = bind_checked(block->binder, expr_and(cx, equalities), join->span);
-    return plan_project(cx, plan_join(cx, kind, left, right, condition, join->right->span),
-                        merged_values);
+    return plan_join(cx, kind, left, right, condition, join->right->span);
 }
 
 static void refuse_lateral_view(Block *block, const Ast *side)
@@ -130,6 +134,9 @@ static const Plan *join_on(Block *block, const AstJoin *join, JoinKind kind, con
                            const Plan *right)
 {
     Ctx *cx = block->cx;
+    /* Only the last join's USING shapes what `*` gives. */
+    block->scope.merged = (OutputColumns){0};
+    block->scope.merged_sources = (ColSet){0};
     block->named_semi_join = NULL;
     const Expr *condition = join->on ? bind_predicate(block, CLAUSE_ON, join->on)
                                      : expr_boolean(cx, true, join->keyword_span);

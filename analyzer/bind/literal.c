@@ -1,6 +1,7 @@
 /* Literals, intervals and the parameters of prepared statements. */
 #include "analyzer/types/literal.h"
 #include "analyzer/bind/binder.h"
+#include "ast/base/scanner.h"
 
 static const Expr *written(Block *block, bool is_valid, const Literal *literal, Span span)
 {
@@ -14,6 +15,25 @@ static const Expr *written(Block *block, bool is_valid, const Literal *literal, 
                           .value = arena_copy(block->cx->arena, &literal->value, sizeof(Value))});
 }
 
+/* Hive scans a suffix in any letter case, but knows it only in capitals; Java itself reads 1d. */
+static void check_suffix(Block *block, const AstLiteral *node)
+{
+    Ctx *cx = block->cx;
+    Str text = span_text(&cx->sources, node->span);
+    if (node->type == LITERAL_NUMBER || node->type == LITERAL_DOUBLE)
+        return;
+    Buf capitals = buf_new(cx->arena);
+    for (size_t i = 0; i < text.length; i++)
+        buf_char(&capitals, i < node->text.length ? text.data[i] : ascii_upper(text.data[i]));
+    if (str_equal(buf_view(&capitals), text))
+        return;
+    Diag *diag = bind_error(block->binder, DIAG_INVALID_NUMBER, node->span,
+                            "the suffix of `%.*s` must be in capitals", STR_ARG(text));
+    diag_hint(cx, diag, "write `%s`", capitals.data);
+    diag->fix_span = node->span;
+    diag->fix_text = capitals.data;
+}
+
 static const Expr *bind_number(Block *block, const AstLiteral *node, bool negated, Span span)
 {
     static const TypeKind KINDS[] = {
@@ -21,6 +41,7 @@ static const Expr *bind_number(Block *block, const AstLiteral *node, bool negate
         [LITERAL_SMALLINT] = TYPE_SMALLINT, [LITERAL_BIGINT] = TYPE_BIGINT,
         [LITERAL_DOUBLE] = TYPE_DOUBLE,     [LITERAL_DECIMAL] = TYPE_DECIMAL,
     };
+    check_suffix(block, node);
     Literal literal;
     bool is_valid = literal_number(block->cx, KINDS[node->type], node->text, span, &literal);
     if (is_valid && negated)

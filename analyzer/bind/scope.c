@@ -111,15 +111,22 @@ const SemiJoin *scope_find_semi_join(const Scope *scope, Name alias)
     return NULL;
 }
 
-OutputColumns scope_list(Ctx *cx, const Scope *scope, Span span)
+static bool answers_to(Name own, Name alias)
+{
+    return !alias.text || name_equal(own, alias);
+}
+
+OutputColumns scope_list(Ctx *cx, const Scope *scope, Name alias, Span span)
 {
     OutputColumns all = {0}, columns = {0};
     VEC_FOREACH (relation, scope->relations)
-        relation_list(cx, relation, span, &all);
+        if (answers_to(relation->alias, alias))
+            relation_list(cx, relation, span, &all);
     if (!scope->merged.count)
         return all;
     VEC_FOREACH (column, scope->merged)
-        vec_push(cx->arena, &columns, *column);
+        if (answers_to(column->qualifier, alias))
+            vec_push(cx->arena, &columns, *column);
     VEC_FOREACH (column, all)
         if (!colset_has(scope->merged_sources, column->id))
             vec_push(cx->arena, &columns, *column);

@@ -22,7 +22,8 @@ typedef struct SemiJoin {
 typedef struct Scope {
     VEC(Relation) relations;
     VEC(SemiJoin) semi_joins;
-    OutputColumns merged; /* the columns of USING, which `*` gives once, and first */
+    OutputColumns
+        merged; /* the columns of the last join's USING, which `*` gives once, and first */
     ColSet merged_sources;
 } Scope;
 
@@ -31,12 +32,12 @@ Relation relation_of_rows(Ctx *cx, Name alias, Span span, OutputColumns columns)
 
 /* The listed or virtual column of that name, or zero. */
 ColumnId relation_find(const Ctx *cx, const Relation *relation, Name name);
-/* Adds what `alias.*` gives. */
+/* Adds its columns. */
 void relation_list(Ctx *cx, const Relation *relation, Span span, OutputColumns *columns);
 /* Adds the `*` columns that may hold an unlisted one. */
 void relation_add_rest(Ctx *cx, const Relation *relation, Span span, Exprs *holders);
 
 const Relation *scope_find_relation(const Scope *scope, Name alias);
 const SemiJoin *scope_find_semi_join(const Scope *scope, Name alias);
-/* What `*` gives. */
-OutputColumns scope_list(Ctx *cx, const Scope *scope, Span span);
+/* What `alias.*` gives, or with no alias `*`. A column of USING belongs to one side only. */
+OutputColumns scope_list(Ctx *cx, const Scope *scope, Name alias, Span span);

@@ -148,7 +148,7 @@ Rows bind_select(Block *block, const AstQuery *query, const Plan *input)
 
     bool aggregated = block_aggregates(block);
     Assignments computed = is_table_function ? (Assignments){0} : assign_item_columns(block);
-    const Expr *qualify = pipes ? NULL : bind_qualify(block);
+    const Expr *qualify = bind_qualify(block);
     PlanSort sort = pipes ? (PlanSort){0} : bind_ordering(block, query);
     block->clause = CLAUSE_SELECT;
     for (uint32_t i = 0; !aggregated && i < block->items.count; i++)

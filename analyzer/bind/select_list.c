@@ -4,27 +4,19 @@
 
 OutputColumns expand_star(Block *block, const AstQualifiedName *qualifier, Span span)
 {
-    Ctx *cx = block->cx;
-    OutputColumns columns = {0};
-    if (!qualifier) {
-        if (!block->scope.relations.count)
-            bind_error(block->binder, DIAG_INVALID_QUERY, span, "`*` needs a FROM clause");
-        columns = scope_list(cx, &block->scope, span);
-    } else {
-        Name alias = qualifier->name->name;
+    Name alias = qualifier ? qualifier->name->name : (Name){0};
+    if (!qualifier && !block->scope.relations.count)
+        bind_error(block->binder, DIAG_INVALID_QUERY, span, "`*` needs a FROM clause");
+    if (qualifier && !name_has_placeholder(alias) && !scope_find_relation(&block->scope, alias)) {
         Suggestion suggestion = suggestion_for(name_str(alias));
-        VEC_FOREACH (relation, block->scope.relations) {
-            if (name_equal(relation->alias, alias))
-                relation_list(cx, relation, span, &columns);
-            else if (relation->alias.text)
+        VEC_FOREACH (relation, block->scope.relations)
+            if (relation->alias.text)
                 suggestion_consider(&suggestion, name_str(relation->alias));
-        }
-        if (!columns.count && !name_has_placeholder(alias))
-            suggestion_hint(cx, &suggestion,
-                            bind_error(block->binder, DIAG_UNKNOWN_ALIAS, qualifier->span,
-                                       "there is no table `%s` in FROM", alias.text));
+        suggestion_hint(block->cx, &suggestion,
+                        bind_error(block->binder, DIAG_UNKNOWN_ALIAS, qualifier->span,
+                                   "there is no table `%s` in FROM", alias.text));
     }
-    return columns;
+    return scope_list(block->cx, &block->scope, alias, span);
 }
 
 Name generated_column_name(Ctx *cx, uint32_t position)
@@ -96,7 +88,8 @@ static bool add_many_columns(Block *block, const AstSelectItem *item)
     if (star) {
         OutputColumns columns = expand_star(block, star->qualifier, star->span);
         add_columns(block, columns);
-        if (!columns.count)
+        if (!columns.count && !(star->qualifier && block->items.count &&
+                                scope_find_relation(&block->scope, star->qualifier->name->name)))
             add_unknown_columns(block, expr_variable(block->cx, T_UNKNOWN, STR("*"), star->span));
     } else if (identifier && is_pattern(block->cx, identifier->name)) {
         add_matching_columns(block, NULL, identifier->name, item->span);

@@ -33,7 +33,7 @@ const Plan *bind_table_function(Block *block, const AstTableFunction *function)
     Block inner = block_new(block->binder, NULL);
     note_beyond_cbo(block->binder, "this kind of FROM clause", false);
     const Plan *plan = partition_input(&inner, function, bind_from(&inner, function->input));
-    OutputColumns columns = scope_list(cx, &inner.scope, function->span);
+    OutputColumns columns = scope_list(cx, &inner.scope, (Name){0}, function->span);
     Name alias = function->alias ? function->alias->name : (Name){0};
     if (!passes_rows_through(name)) {
         if (!name_is(name, "matchpath") && !catalog_find_function(cx, name) &&

@@ -15,8 +15,7 @@ typedef enum {
     EXPR_COLUMN,
     EXPR_CALL,
     EXPR_CAST,
-    EXPR_UNLISTED, /* a column of an open table; its arguments are the `*` columns that may hold it
-                    */
+    EXPR_UNLISTED, /* a column of an open table; its arguments are the `*` that may hold it */
     EXPR_SUBQUERY, /* gone once the optimizer has decorrelated */
     EXPR_OPAQUE, /* a variable with no value, or with `is_function` a call of an unknown function */
 } ExprKind;

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#ifdef ARENA_WITHOUT_CHUNKS /* for the tests that fail each allocation: each is a call of malloc   \
-                             */
+/* For the tests that fail each allocation, each is a call of malloc. */
+#ifdef ARENA_WITHOUT_CHUNKS
 enum { FIRST_CHUNK_BYTES = 1, LARGEST_CHUNK_BYTES = 1 };
 #else
 enum { FIRST_CHUNK_BYTES = 16 << 10, LARGEST_CHUNK_BYTES = 1 << 20 };
