@@ -24,6 +24,7 @@ typedef struct Optimizer {
     struct SharedState {
         SharedPlan *kept;     /* the rewritten plan, once a reference has been met */
         bool is_inlined;      /* readers get copies */
+        bool is_too_large;    /* for that */
         ColSetBuilder needed; /* what its readers read */
     } * shared;
 } Optimizer;

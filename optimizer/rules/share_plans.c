@@ -11,14 +11,18 @@
 enum { MOST_NODES_COPIED = 2500, SMALL_PLAN_NODES = 64 };
 
 typedef struct {
+    const Optimizer *optimizer;
     uint32_t nodes;
-    bool groups, reads_partitions;
+    bool groups, reads_partitions, reads_too_large;
 } Census;
 
 static WalkAction count_node(void *data, const Plan *plan)
 {
     Census *census = data;
     census->nodes++;
+    census->reads_too_large |=
+        plan->kind == PLAN_REFERENCE &&
+        census->optimizer->shared[plan_as_reference(plan)->shared->index].is_too_large;
     census->groups |= plan->kind == PLAN_AGGREGATE;
     census->reads_partitions |=
         plan->kind == PLAN_SCAN && plan_as_scan(plan)->table->partition_columns.count;
@@ -60,17 +64,19 @@ static bool should_inline(Optimizer *optimizer, const SharedPlan *shared)
         return true;
     if (shared->must_share)
         return false;
-    Census census = {0};
+    Census census = {.optimizer = optimizer};
     plan_walk(optimizer->cx, shared->plan, count_node, &census);
     if (is_worth_sharing(shared->plan, census)) {
         if (rule_is_on(optimizer, RULE_SHARE_GROUPED))
             return false;
         optimizer->passed_up_rewrite = true;
     }
-    if (census.nodes <= SMALL_PLAN_NODES ||
-        (uint64_t)census.nodes * shared->reference_count <= MOST_NODES_COPIED)
+    /* What reads a plan that is too large is larger still, but its own scans need their filters. */
+    bool is_small = census.nodes <= SMALL_PLAN_NODES ||
+                    (uint64_t)census.nodes * shared->reference_count <= MOST_NODES_COPIED;
+    if (is_small && (!census.reads_too_large || census.reads_partitions))
         return true;
-    optimizer->over_budget = true;
+    optimizer->over_budget = optimizer->shared[shared->index].is_too_large = true;
     return false;
 }
 
