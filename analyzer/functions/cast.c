@@ -6,6 +6,7 @@
 #include "analyzer/types/calendar.h"
 #include "analyzer/types/decimal.h"
 #include "analyzer/types/number_text.h"
+#include "analyzer/types/zone.h"
 
 KERNEL(convert)
 {
@@ -15,6 +16,16 @@ KERNEL(convert)
 KERNEL(spell_boolean)
 {
     return value_string(args[0].integer ? STR("true") : STR("false"));
+}
+
+/* As an aggregate reads a timestamp: with its fraction, which CAST may drop. */
+KERNEL(timestamp_as_seconds)
+{
+    Int128 time = args[0].wide;
+    if (site_has(site, BEHAVIOUR_SQL_DATETIMES))
+        time = zone_to_instant(eval_zone(site->eval), time);
+    return value_real((double)timestamp_seconds(time) +
+                      (double)floor_modulo(time, NANOS_PER_SECOND) / 1e9);
 }
 
 KERNEL(relabel)
@@ -155,6 +166,8 @@ const BoundCall *cast_resolve(Ctx *cx, const Argument *from, const Type *to, Cas
     if (mode == CAST_IMPLICIT && from->type->kind == TYPE_BOOLEAN && to->kind == TYPE_STRING &&
         ctx_has(cx, BEHAVIOUR_IMPLICIT_BOOLEAN_IS_LOWER_CASE))
         r.call->scalar = spell_boolean;
+    if (mode == CAST_IMPLICIT && from->type->kind == TYPE_TIMESTAMP && to->kind == TYPE_DOUBLE)
+        r.call->scalar = timestamp_as_seconds;
     return bound ? r.call : NULL;
 }
 

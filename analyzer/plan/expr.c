@@ -172,8 +172,9 @@ static bool same_payload(const Expr *a, const Expr *b)
     case EXPR_COLUMN:
         return a->column == b->column;
     case EXPR_CALL:
-    case EXPR_CAST:
         return same_call(a, b);
+    case EXPR_CAST: /* an implicit one may give other values than CAST */
+        return a->call->scalar == b->call->scalar && same_call(a, b);
     case EXPR_UNLISTED:
         return name_equal(a->unlisted, b->unlisted) && colset_overlaps(a->columns, b->columns);
     case EXPR_SUBQUERY:
