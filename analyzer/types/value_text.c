@@ -120,7 +120,8 @@ void value_print_json(Buf *out, const Type *type, Value value, const Zone *zone)
     }
 }
 
-static void print_complex_sql(Buf *out, const Type *type, ValueList list)
+static void print_complex_sql(Buf *out, const Type *type, ValueList list,
+                              void (*print_item)(Buf *out, const Type *type, Value value))
 {
     buf_text(out, type->kind == TYPE_STRUCT  ? "named_struct"
                   : type->kind == TYPE_UNION ? "create_union"
@@ -133,7 +134,7 @@ static void print_complex_sql(Buf *out, const Type *type, ValueList list)
             print_quoted(out, name_str(type->fields[i].name), '\'');
             buf_text(out, ", ");
         }
-        value_print_sql(out, value_item_type(type, list, i), list.items[i]);
+        print_item(out, value_item_type(type, list, i), list.items[i]);
     }
     buf_char(out, ')');
 }
@@ -157,7 +158,7 @@ void value_print_sql(Buf *out, const Type *type, Value value)
     if (value.is_null) {
         buf_text(out, "NULL");
     } else if (type->storage == STORAGE_LIST) {
-        print_complex_sql(out, type, value.list);
+        print_complex_sql(out, type, value.list, value_print_sql);
     } else if (type->kind == TYPE_BINARY) {
         buf_text(out, "unhex('");
         for (size_t i = 0; i < value.string.length; i++)
@@ -174,6 +175,42 @@ void value_print_sql(Buf *out, const Type *type, Value value)
         value_print(out, type, value, NULL);
         buf_text(out, type->kind == TYPE_DECIMAL && !type->scale ? "BD" : forms[type->kind].after);
     }
+}
+
+static bool literal_has_type(const Type *type, Value value)
+{
+    if (value.is_null)
+        return type->kind == TYPE_VOID;
+    if (type->kind == TYPE_DECIMAL)
+        return type_equal(type, decimal_literal_type(decimal_of(type, value)));
+    return type->kind != TYPE_CHAR && type->kind != TYPE_VARCHAR;
+}
+
+/* Its digits are read before its sign, and are one too many for the type. */
+static bool is_least_integer(const Type *type, Value value)
+{
+    return !value.is_null && type_is_integer(type) &&
+           value.integer == INT64_MIN >> (64 - (8 << (type->kind - TYPE_TINYINT)));
+}
+
+void value_print_typed_sql(Buf *out, const Type *type, Value value)
+{
+    if (!value.is_null && type->storage == STORAGE_LIST) {
+        print_complex_sql(out, type, value.list, value_print_typed_sql);
+        return;
+    }
+    if (literal_has_type(type, value) && !is_least_integer(type, value)) {
+        value_print_sql(out, type, value);
+        return;
+    }
+    buf_text(out, "CAST(");
+    if (is_least_integer(type, value))
+        buf_format(out, "'%lld'", (long long)value.integer);
+    else
+        value_print_sql(out, type, value);
+    buf_text(out, " AS ");
+    type_print(out, type);
+    buf_char(out, ')');
 }
 
 /* As much of the text as a char or varchar holds. */

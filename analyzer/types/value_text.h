@@ -11,6 +11,8 @@ void value_print(Buf *out, const Type *type, Value value, const Zone *zone);
 void value_print_json(Buf *out, const Type *type, Value value, const Zone *zone);
 /* As HiveQL that gives the value again: 5L, 'it\'s', DATE '2024-01-31', array(1, 2). */
 void value_print_sql(Buf *out, const Type *type, Value value);
+/* The same, with a CAST wherever the literal alone would have another type. */
+void value_print_typed_sql(Buf *out, const Type *type, Value value);
 
 /* Reads a primitive as Hive reads a field of a text table or a partition's value: NULL if it does
  * not fit the type. A string borrows the text. */

@@ -55,7 +55,12 @@ static void print_operand(const ExprPrinter *printer, const Expr *expr, Binding 
                                  (own <= around || (own == BIND_BITS && around > BIND_COMPARISON)));
     if (wraps)
         buf_char(printer->out, '(');
-    print_expr(printer, expr);
+    /* Decimals compare by their values, so there the exact type needs no saying. */
+    if (printer->must_run && around == BIND_COMPARISON && expr->kind == EXPR_CONSTANT &&
+        expr->type->kind == TYPE_DECIMAL)
+        value_print_sql(printer->out, expr->type, *expr->value);
+    else
+        print_expr(printer, expr);
     if (wraps)
         buf_char(printer->out, ')');
 }
@@ -241,14 +246,8 @@ static void print_subquery(const ExprPrinter *printer, const Expr *expr)
 static void print_runnable_constant(const ExprPrinter *printer, const Expr *expr)
 {
     Buf *out = printer->out;
-    if (expr->value->is_null && expr->type->kind != TYPE_VOID) {
-        buf_text(out, "CAST(NULL AS ");
-        type_print(out, expr->type);
-        buf_char(out, ')');
-        return;
-    }
     Buf text = buf_new(printer->cx->arena);
-    value_print_sql(&text, expr->type, *expr->value);
+    value_print_typed_sql(&text, expr->type, *expr->value);
     for (size_t i = 0; i < text.length; i++) {
         if (i && text.data[i] == '{' && text.data[i - 1] == '$')
             buf_text(out, "\\173");

@@ -51,10 +51,12 @@ static const Plan *simplify_union(Ctx *cx, const PlanSetOperation *set)
         return plan_build(cx, &fewer.base, inputs.items, inputs.count);
     }
     Assignments items = {0};
-    for (uint32_t c = 0; c < width; c++)
-        vec_push(
-            cx->arena, &items,
-            (Assignment){set->columns.items[c], expr_column(cx, sources.items[c], set->base.span)});
+    for (uint32_t c = 0; c < width; c++) {
+        const Expr *source = expr_column(cx, sources.items[c], set->base.span);
+        if (!type_equal(source->type, column_type(cx, set->columns.items[c])))
+            return &set->base; /* one of the types is unknown */
+        vec_push(cx->arena, &items, (Assignment){set->columns.items[c], source});
+    }
     return plan_project(cx, inputs.items[0], items);
 }
 
