@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #include "ast/base/json.h"
+#include "ast/base/utf8.h"
 #include "backends/lint/baseline.h"
 
 static const char *full_message(Arena *arena, const Finding *finding)
@@ -17,23 +18,22 @@ static const char *full_message(Arena *arena, const Finding *finding)
     return buf_view(&text).data;
 }
 
-static json_t *text_of(Arena *arena, const char *text)
+/* Not yet a JSON value, which would be lost if memory ran out for the next argument. */
+static const char *text_of(Arena *arena, const char *text)
 {
-    return json_text(arena, str_from(text));
+    return text ? utf8_repair(arena, str_from(text)).data : NULL;
 }
 
 static json_t *plain_record(Arena *arena, const LintFinding *item)
 {
     const Finding *finding = &item->finding;
     const Location *place = &finding->place;
-    json_t *record =
-        json_pack("{ss ss so sI sI sI sI so}", "rule", finding->rule, "severity",
-                  severity_name(finding->severity), "file", text_of(arena, place->path), "line",
-                  (json_int_t)place->line, "column", (json_int_t)place->column, "end_line",
-                  (json_int_t)place->end_line, "end_column", (json_int_t)place->end_column,
-                  "message", text_of(arena, finding->message));
-    if (finding->hint)
-        json_object_set_new(record, "hint", text_of(arena, finding->hint));
+    json_t *record = json_pack(
+        "{ss ss ss? sI sI sI sI ss ss*}", "rule", finding->rule, "severity",
+        severity_name(finding->severity), "file", text_of(arena, place->path), "line",
+        (json_int_t)place->line, "column", (json_int_t)place->column, "end_line",
+        (json_int_t)place->end_line, "end_column", (json_int_t)place->end_column, "message",
+        text_of(arena, finding->message), "hint", text_of(arena, finding->hint));
     if (finding->hive_code)
         json_object_set_new(record, "hive_code", json_integer(finding->hive_code));
     if (item->fix_text)
@@ -52,7 +52,7 @@ static json_t *gitlab_record(Arena *arena, const LintFinding *item, Map *seen)
 {
     static const char *const SEVERITIES[] = {"info", "minor", "major"};
     const Finding *finding = &item->finding;
-    return json_pack("{so ss ss ss s{so s{sI sI}}}", "description",
+    return json_pack("{ss ss ss ss s{ss s{sI sI}}}", "description",
                      text_of(arena, full_message(arena, finding)), "check_name", finding->rule,
                      "fingerprint", unique_fingerprint(arena, seen, item).data, "severity",
                      SEVERITIES[finding->severity], "location", "path",
@@ -70,7 +70,7 @@ static const char *uri_of(Arena *arena, const char *path)
 }
 
 /* In SARIF's plain text, braces mark arguments and square brackets links. */
-static json_t *sarif_text(Arena *arena, const char *text)
+static const char *sarif_text(Arena *arena, const char *text)
 {
     Buf out = buf_new(arena);
     for (; *text; text++) {
@@ -78,17 +78,17 @@ static json_t *sarif_text(Arena *arena, const char *text)
             buf_char(&out, (char)(strchr("{}", *text) ? *text : '\\'));
         buf_char(&out, *text);
     }
-    return json_pack("{so}", "text", json_text(arena, buf_view(&out)));
+    return text_of(arena, buf_view(&out).data);
 }
 
 static json_t *sarif_record(Arena *arena, const LintFinding *item, Map *seen)
 {
     const Finding *finding = &item->finding;
     const Location *place = &finding->place;
-    return json_pack("{ss si ss so s[{s{s{ss} s{sI sI sI sI}}}] s{ss}}", "ruleId", finding->rule,
+    return json_pack("{ss si ss s{ss} s[{s{s{ss} s{sI sI sI sI}}}] s{ss}}", "ruleId", finding->rule,
                      "ruleIndex", (int)item->rule, "level", severity_name(finding->severity),
-                     "message", sarif_text(arena, full_message(arena, finding)), "locations",
-                     "physicalLocation", "artifactLocation", "uri",
+                     "message", "text", sarif_text(arena, full_message(arena, finding)),
+                     "locations", "physicalLocation", "artifactLocation", "uri",
                      uri_of(arena, item->file->relative), "region", "startLine",
                      (json_int_t)place->line, "startColumn", (json_int_t)place->column, "endLine",
                      (json_int_t)place->end_line, "endColumn", (json_int_t)place->end_column,
@@ -101,10 +101,10 @@ static json_t *sarif_log(Arena *arena, json_t *results)
     for (LintRuleId id = 0; id < LINT_RULE_COUNT; id++) {
         const LintRule *rule = LINT_RULES[id];
         json_array_append_new(
-            rules, json_pack("{ss so so s{sb ss}}", "id", rule->name, "shortDescription",
-                             sarif_text(arena, rule->finds), "help", sarif_text(arena, rule->why),
-                             "defaultConfiguration", "enabled", !rule->off_by_default, "level",
-                             severity_name(rule->severity)));
+            rules, json_pack("{ss s{ss} s{ss} s{sb ss}}", "id", rule->name, "shortDescription",
+                             "text", sarif_text(arena, rule->finds), "help", "text",
+                             sarif_text(arena, rule->why), "defaultConfiguration", "enabled",
+                             !rule->off_by_default, "level", severity_name(rule->severity)));
     }
     return json_pack("{ss ss s[{s{s{ss ss sO}} ss sO}]}", "$schema",
                      "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0", "runs",
@@ -121,8 +121,7 @@ static void write_json(Buf *out, const LintResult *result, LintFormat format)
         json_t *record = format == LINT_FORMAT_SARIF    ? sarif_record(arena, finding, &seen)
                          : format == LINT_FORMAT_GITLAB ? gitlab_record(arena, finding, &seen)
                                                         : plain_record(arena, finding);
-        if (json_array_append_new(records, record) != 0)
-            guard_fail(arena->guard, GUARD_OUT_OF_MEMORY);
+        json_push(arena, records, record);
         if (format == LINT_FORMAT_JSONL) {
             json_append(out, record, 0);
             buf_char(out, '\n');
