@@ -137,6 +137,16 @@ const Table *catalog_lookup_table(Ctx *cx, TableName name)
     return NULL;
 }
 
+/* In no order. */
+static OverlayEntries visible_tables(Ctx *cx)
+{
+    Overlay all = overlay_on(&cx->catalog->tables);
+    OverlayEntries temporary = overlay_list_unsorted(cx->arena, &cx->catalog->temporary_tables);
+    VEC_FOREACH (entry, temporary)
+        overlay_put(cx->arena, &all, entry->key, entry->value);
+    return overlay_list_unsorted(cx->arena, &all);
+}
+
 static void hint_missing_table(Ctx *cx, Diag *diag, TableName name)
 {
     Name database = database_or_current(cx, name.database);
@@ -146,12 +156,13 @@ static void hint_missing_table(Ctx *cx, Diag *diag, TableName name)
     }
     Suggestion suggestion = suggestion_for(name_str(name.name));
     const Table *namesake = NULL;
-    Tables tables = catalog_list_tables(cx, (Name){0});
-    VEC_FOREACH (item, tables) {
-        if (name_equal((*item)->database, database))
-            suggestion_consider(&suggestion, name_str((*item)->name));
-        else if (name_equal((*item)->name, name.name))
-            namesake = *item;
+    OverlayEntries tables = visible_tables(cx);
+    VEC_FOREACH (entry, tables) {
+        const Table *table = entry->value;
+        if (name_equal(table->database, database))
+            suggestion_consider(&suggestion, name_str(table->name));
+        else if (name_equal(table->name, name.name))
+            namesake = table;
     }
     if (namesake)
         diag_hint(cx, diag, "did you mean `%s`?", namesake->full_name.text);
@@ -215,16 +226,15 @@ void catalog_report_no_acid(Ctx *cx, const Table *table, Span span)
 
 Tables catalog_list_tables(Ctx *cx, Name database)
 {
-    Overlay all = overlay_on(&cx->catalog->tables);
-    OverlayEntries entries = overlay_list(cx->arena, &cx->catalog->temporary_tables);
+    OverlayEntries entries = visible_tables(cx);
+    uint32_t kept = 0;
     VEC_FOREACH (entry, entries)
-        overlay_put(cx->arena, &all, entry->key, entry->value);
-    entries = overlay_list(cx->arena, &all);
+        if (!database.text || name_equal(((const Table *)entry->value)->database, database))
+            entries.items[kept++] = *entry;
+    entries.count = kept;
+    overlay_sort(entries);
     Tables tables = {0};
-    VEC_FOREACH (entry, entries) {
-        const Table *table = entry->value;
-        if (!database.text || name_equal(table->database, database))
-            vec_push(cx->arena, &tables, table);
-    }
+    VEC_FOREACH (entry, entries)
+        vec_push(cx->arena, &tables, (const Table *)entry->value);
     return tables;
 }

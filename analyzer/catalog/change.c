@@ -146,17 +146,22 @@ static void apply_partition(Ctx *cx, Keeper *keeper, const Edit *edit)
     if (!table)
         return;
     const Partition *current = before ? table_find_partition(table, before->name) : NULL;
-    Partition *kept = after ? keep_partition(keeper, after, current, table) : NULL;
-    if (current && !(kept && str_equal(kept->name, current->name)))
+    const Partition old = current ? *current : (Partition){0};
+    bool stays = current && after && str_equal(after->name, old.name);
+    if (current && !stays)
         table_drop_partition(cx->script_arena, table, current);
-    if (current)
-        release_partition(keeper, current);
-    if (!kept)
-        return;
-    if (current)
-        kept->column_stats = inherit(cx, current->writer, &current->column_stats);
-    kept->writer = cx->catalog;
-    table_put_partition(cx->script_arena, table, kept);
+    if (after) {
+        Partition kept = keep_partition(keeper, after, current, table);
+        if (current)
+            kept.column_stats = inherit(cx, old.writer, &current->column_stats);
+        kept.writer = cx->catalog;
+        if (stays && old.writer == cx->catalog)
+            table_overwrite_partition(cx->script_arena, table, (Partition *)current, &kept);
+        else
+            table_put_partition(cx->script_arena, table,
+                                arena_copy(cx->script_arena, &kept, sizeof kept));
+    }
+    release_partition(keeper, &old);
 }
 
 static Partition *writable_partition(Ctx *cx, Table *table, Str name)

@@ -288,24 +288,24 @@ Table *keep_table(Keeper *keeper, const Table *table, const Table *earlier)
     return kept;
 }
 
-Partition *keep_partition(Keeper *keeper, const Partition *partition, const Partition *earlier,
-                          const Table *kept_owner)
+Partition keep_partition(Keeper *keeper, const Partition *partition, const Partition *earlier,
+                         const Table *kept_owner)
 {
-    Partition *kept = COPY(keeper, partition);
-    kept->column_stats = (Overlay){0};
+    Partition kept = *partition;
+    kept.column_stats = (Overlay){0};
     note_table_as_kept(keeper, kept_owner);
     if (earlier)
         note_as_kept(keeper, earlier->columns,
                      if_own(keeper, earlier->writer, earlier->held_columns), earlier->storage);
-    if (!earlier || !SAME_ITEMS(kept->values, earlier->values) ||
-        kept->name.data != earlier->name.data) {
-        keep_text(keeper, &kept->name);
-        keep_texts(keeper, &kept->values);
+    if (!earlier || !SAME_ITEMS(kept.values, earlier->values) ||
+        kept.name.data != earlier->name.data) {
+        keep_text(keeper, &kept.name);
+        keep_texts(keeper, &kept.values);
     }
-    kept->storage = keep_storage(keeper, kept->storage);
-    keep_text(keeper, &kept->location);
-    kept->held_columns = keep_columns(keeper, &kept->columns, NULL);
-    keep_properties(keeper, &kept->properties);
+    kept.storage = keep_storage(keeper, kept.storage);
+    keep_text(keeper, &kept.location);
+    kept.held_columns = keep_columns(keeper, &kept.columns, NULL);
+    keep_properties(keeper, &kept.properties);
     return kept;
 }
 
@@ -343,9 +343,10 @@ CatalogObject *keep_object(Keeper *keeper, const CatalogObject *object)
         return kept;
     Table *table = keep_table(keeper, object->table, NULL);
     Partitions partitions = table_partitions(keeper->scratch, object->table);
-    VEC_FOREACH (partition, partitions)
-        overlay_put(keeper->arena, &table->partitions, (*partition)->name,
-                    keep_partition(keeper, *partition, NULL, table));
+    VEC_FOREACH (partition, partitions) {
+        Partition own = keep_partition(keeper, *partition, NULL, table);
+        overlay_put(keeper->arena, &table->partitions, own.name, COPY(keeper, &own));
+    }
     kept->table = table;
     return kept;
 }

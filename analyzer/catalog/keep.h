@@ -16,8 +16,8 @@ typedef struct Keeper {
 /* These two share with `earlier`, which is kept already or NULL, whatever has not been replaced.
  * The copies have no partitions and no column statistics. */
 Table *keep_table(Keeper *keeper, const Table *table, const Table *earlier);
-Partition *keep_partition(Keeper *keeper, const Partition *partition, const Partition *earlier,
-                          const Table *kept_owner);
+Partition keep_partition(Keeper *keeper, const Partition *partition, const Partition *earlier,
+                         const Table *kept_owner);
 
 /* For an entry that has left the catalog. It can be read until the scratch arena is reset. */
 void release_table(Keeper *keeper, const Table *table);

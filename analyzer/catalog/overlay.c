@@ -70,12 +70,18 @@ void overlay_sort(OverlayEntries list)
     }
 }
 
-OverlayEntries overlay_list(Arena *arena, const Overlay *overlay)
+OverlayEntries overlay_list_unsorted(Arena *arena, const Overlay *overlay)
 {
     OverlayEntries list = {.capacity = overlay->count};
     list.items = arena_alloc_raw(arena, overlay->count * sizeof(MapEntry));
     for (const Overlay *layer = overlay; layer; layer = layer->base)
         overlay_gather(arena, overlay, layer, 0, layer->own.entries.count, &list);
+    return list;
+}
+
+OverlayEntries overlay_list(Arena *arena, const Overlay *overlay)
+{
+    OverlayEntries list = overlay_list_unsorted(arena, overlay);
     overlay_sort(list);
     return list;
 }

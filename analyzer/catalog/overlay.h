@@ -23,6 +23,8 @@ const void *overlay_get(const Overlay *overlay, Str key);
 uint32_t overlay_put(Arena *arena, Overlay *overlay, Str key, const void *value);
 /* The visible entries in byte order of their keys. */
 OverlayEntries overlay_list(Arena *arena, const Overlay *overlay);
+/* Its two halves, for those who need no order or keep few of many. */
+OverlayEntries overlay_list_unsorted(Arena *arena, const Overlay *overlay);
 void overlay_sort(OverlayEntries list);
 /* Appends what is visible of `count` entries of one layer, from the place `first` on. */
 void overlay_gather(Arena *arena, const Overlay *overlay, const Overlay *layer, uint32_t first,

@@ -145,6 +145,15 @@ void table_put_partition(Arena *arena, Table *table, const Partition *partition)
         count_uses(arena, summary, partition, 1);
 }
 
+void table_overwrite_partition(Arena *arena, Table *table, Partition *own,
+                               const Partition *namesake)
+{
+    PartitionTotals *totals = &own_summary(arena, table)->totals;
+    partition_totals_add(totals, own->stats, -1);
+    partition_totals_add(totals, namesake->stats, 1);
+    *own = *namesake;
+}
+
 void table_drop_partition(Arena *arena, Table *table, const Partition *partition)
 {
     Summary *summary = own_summary(arena, table);

@@ -21,6 +21,8 @@ ValueRange *partition_ranges_new(Arena *arena, const Table *table);
 
 /* The first adds a partition, which must live as long as the arena, or replaces its namesake. */
 void table_put_partition(Arena *arena, Table *table, const Partition *partition);
+void table_overwrite_partition(Arena *arena, Table *table, Partition *own,
+                               const Partition *namesake);
 void table_drop_partition(Arena *arena, Table *table, const Partition *partition);
 
 /* In no order: every partition whose values lie in the ranges or are unknown, and some others. */

@@ -236,10 +236,9 @@ static void follow_change(const Alteration *alter, Table *table, const AstChange
 static void forget_lost_columns(const Alteration *alter, Table *table)
 {
     Ddl *ddl = alter->ddl;
+    ddl_drop_lost_constraints(ddl, alter->table, table);
     VEC_FOREACH (old, alter->table->columns) {
         int32_t position = table_find_column(table, old->name);
-        if (position < 0)
-            ddl_move_constraints(ddl, table, old->name, (Name){0});
         if (table_column_stats(alter->table, old->name) &&
             (position < 0 || !type_equal(old->type, table_column(table, (uint32_t)position)->type)))
             change_column_stats(ddl->cx, ddl->change, table, NULL, old->name, NULL);

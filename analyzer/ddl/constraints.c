@@ -269,15 +269,26 @@ void ddl_move_constraints(Ddl *ddl, Table *table, Name old_name, Name new_name)
 {
     Constraints moved = {0};
     VEC_FOREACH (constraint, table->constraints) {
-        Constraint copy = *constraint;
-        if (ddl_names_have(copy.columns, old_name)) {
-            if (!new_name.text)
-                continue;
-            copy.columns = ddl_rename_in(ddl, copy.columns, old_name, new_name);
-        }
-        vec_push(ddl->cx->arena, &moved, copy);
+        vec_push(ddl->cx->arena, &moved, *constraint);
+        if (ddl_names_have(constraint->columns, old_name))
+            moved.items[moved.count - 1].columns =
+                ddl_rename_in(ddl, constraint->columns, old_name, new_name);
     }
     table->constraints = moved;
+}
+
+void ddl_drop_lost_constraints(Ddl *ddl, const Table *before, Table *table)
+{
+    Constraints kept = {0};
+    VEC_FOREACH (constraint, table->constraints) {
+        bool is_lost = false;
+        VEC_FOREACH (name, constraint->columns)
+            is_lost |= table_find_column(table, *name) < 0 && table_find_column(before, *name) >= 0;
+        if (!is_lost)
+            vec_push(ddl->cx->arena, &kept, *constraint);
+    }
+    if (kept.count < table->constraints.count)
+        table->constraints = kept;
 }
 
 void alter_drop_constraint(const Alteration *alter, const AstDropConstraint *action)

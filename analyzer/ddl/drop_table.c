@@ -13,7 +13,7 @@ static bool is_of_kind(const Table *table, AstObjectKind object)
 static void check_dependents(Ddl *ddl, const Table *table, Span span)
 {
     Ctx *cx = ddl->cx;
-    OverlayEntries views = overlay_list(cx->arena, &cx->catalog->materialized_views);
+    OverlayEntries views = overlay_list_unsorted(cx->arena, &cx->catalog->materialized_views);
     VEC_FOREACH (entry, views) {
         const Table *view = entry->value;
         if (!table->temporary && !table_is_view(table) &&

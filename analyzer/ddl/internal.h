@@ -102,8 +102,8 @@ void ddl_check_transactional(Ddl *ddl, const Table *before, const Table *table, 
 void ddl_add_constraint(Ddl *ddl, Table *table, const AstConstraint *clause,
                         const AstColumn *column);
 void ddl_create_constraints(Ddl *ddl, Table *table, const AstCreateTable *create);
-/* Follows a column's new name; an absent one removes the column's constraints. */
 void ddl_move_constraints(Ddl *ddl, Table *table, Name old_name, Name new_name);
+void ddl_drop_lost_constraints(Ddl *ddl, const Table *before, Table *table);
 
 /* query_schema.c */
 

@@ -157,9 +157,7 @@ static bool remove_paths(const Dfs *dfs)
     if (!expand(&forgiving, dfs->paths.count, false, &entries))
         return false;
     VEC_FOREACH (entry, entries) {
-        DiskEntries inside = {0};
-        if (has_flag(dfs, "E") &&
-            (disk_list(dfs->arena, entry->path, true, &inside) || inside.count))
+        if (has_flag(dfs, "E") && !disk_is_empty(entry->path))
             return fail(dfs, "remove", entry->path, ENOTEMPTY);
         if (entry->is_folder && !has_flag(dfs, "rRE"))
             return fail(dfs, "remove", entry->path, EISDIR);

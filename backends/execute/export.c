@@ -38,8 +38,7 @@ bool run_export(Work *work, const AstExport *export)
         return true;
     bool has_files = !export->replication || !export->replication->metadata;
     const char *folder = warehouse_cluster_path(work->warehouse, cx->arena, export->path->text);
-    DiskEntries entries = {0};
-    if (disk_list(cx->arena, folder, true, &entries) != 0 || entries.count) {
+    if (!disk_is_empty(folder)) {
         diag_report(cx, DIAG_INVALID_PATH, export->path->span,
                     "an export needs a new or empty folder, and `%s` is neither", folder);
         return false;

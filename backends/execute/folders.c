@@ -177,13 +177,10 @@ static bool drop_partition(Work *work, const Table *table, const Partition *part
 {
     const char *folder = folder_of(work, table, partition), *top = folder_of(work, table, NULL);
     do {
-        DiskEntries entries = {0};
         if (!transaction_remove(work->transaction, folder))
             return false;
         folder = path_parent(work->cx->arena, folder);
-        if (disk_list(work->cx->arena, folder, true, &entries) != 0 || entries.count)
-            break;
-    } while (path_is_within(folder, top) && strcmp(folder, top) != 0);
+    } while (path_is_within(folder, top) && strcmp(folder, top) != 0 && disk_is_empty(folder));
     return true;
 }
 
@@ -218,8 +215,7 @@ static bool follow_database(Work *work, const Database *before, Database *after)
         after->owner_kind = STR("USER");
         return transaction_make_folder(work->transaction, folder);
     }
-    DiskEntries entries = {0};
-    return after || disk_list(work->cx->arena, folder, true, &entries) != 0 || entries.count ||
+    return after || !disk_is_empty(folder) ||
            !warehouse_may_change(work->warehouse, work->cx->arena, folder, false) ||
            transaction_remove(work->transaction, folder);
 }

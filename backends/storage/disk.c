@@ -132,6 +132,19 @@ int disk_list(Arena *arena, const char *folder, bool with_hidden, DiskEntries *e
     return 0;
 }
 
+bool disk_is_empty(const char *folder)
+{
+    DIR *stream = opendir(folder);
+    if (!stream)
+        return errno == ENOENT;
+    const struct dirent *entry;
+    while ((entry = readdir(stream)) &&
+           (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0))
+        continue;
+    closedir(stream);
+    return !entry;
+}
+
 /* A link that leads back up would otherwise be followed for ever. */
 typedef struct Ancestor {
     struct stat status;

@@ -30,6 +30,8 @@ bool name_is_hidden(const char *name);
 
 /* Appends a folder's entries in order of their names. A missing folder has none. */
 int disk_list(Arena *arena, const char *folder, bool with_hidden, DiskEntries *entries);
+/* Of hidden entries too. A missing folder is empty, and one that cannot be read is not. */
+bool disk_is_empty(const char *folder);
 /* Appends the visible files beneath a folder, at any depth, or the file that the path is. */
 int disk_list_files(Arena *arena, const char *path, DiskEntries *files);
 /* Appends what a pattern with `*`, `?`, `[]` or `{}` matches. */

@@ -217,7 +217,7 @@ const Plan *rule_use_materialized_views(Optimizer *optimizer, const Plan *plan)
     VEC_FOREACH (sink, optimizer->statement->sinks)
         if (sink->table && sink->table->kind == TABLE_MATERIALIZED_VIEW)
             return plan;
-    Search search = {cx, overlay_list(cx->arena, &cx->catalog->materialized_views),
+    Search search = {cx, overlay_list_unsorted(cx->arena, &cx->catalog->materialized_views),
                      optimizer->required};
     return search.views.count ? use_views(&search, plan) : plan;
 }
