@@ -2,8 +2,8 @@
 #include <ctype.h>
 
 #include "ast/keywords.h"
-#include "ast/printer.h"
 #include "ast/precedence.h"
+#include "ast/printer.h"
 
 static void print_quoted_name(Buf *out, Str name)
 {
@@ -71,7 +71,6 @@ static void print_literal(Printer *p, const AstLiteral *literal)
         buf_text(p->out, SUFFIXES[literal->type]);
     }
 }
-
 
 static void print_enclosed(Printer *p, const Ast *node, bool in_parentheses)
 {

@@ -255,5 +255,6 @@ bool starts_with_command(Str text)
 const Ast *parse_command(Ctx *cx, Span span)
 {
     Str source = source_get(&cx->sources, span.source)->text, rest = span_text(&cx->sources, span);
-    CommandParser *parse = find_command(&rest); return parse(&(Command){cx, span, source, (uint32_t)(rest.data - source.data)});
+    CommandParser *parse = find_command(&rest);
+    return parse(&(Command){cx, span, source, (uint32_t)(rest.data - source.data)});
 }

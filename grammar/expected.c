@@ -36,15 +36,17 @@ const char *describe_expected(const Parser *p)
 {
     if (failure_expects(p, TOKEN_CASE) && failure_expects(p, TOKEN_CAST))
         return "an expression";
-    if (failure_expects(p, TOKEN_GRANT) && failure_expects(p, TOKEN_MSCK) && failure_expects(p, TOKEN_SELECT))
+    if (failure_expects(p, TOKEN_GRANT) && failure_expects(p, TOKEN_MSCK) &&
+        failure_expects(p, TOKEN_SELECT))
         return "a statement";
     if (failure_expects(p, TOKEN_VARCHAR))
         return "a type";
     if (failure_expects(p, TOKEN_CURRENT_DATE) && failure_expects(p, TOKEN_NULL))
         return "a constant";
     if (failure_expects(p, TOKEN_QUOTED_IDENTIFIER))
-        return failure_expects(p, TOKEN_TABLE) && failure_expects(p, TOKEN_LPAREN) ? "a table or a subquery"
-                                                                   : "a name";
+        return failure_expects(p, TOKEN_TABLE) && failure_expects(p, TOKEN_LPAREN)
+                   ? "a table or a subquery"
+                   : "a name";
     if (failure_expects(p, TOKEN_SELECT) && failure_expects(p, TOKEN_REDUCE))
         return "a query";
 

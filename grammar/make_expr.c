@@ -1,7 +1,6 @@
 /* Builds the expressions that take more than filling in a node. */
-#include "grammar/actions.h"
 #include "ast/precedence.h"
-
+#include "grammar/actions.h"
 
 /* Whether a word is nothing but variables and digits, as TOKEN_PLACEHOLDER is. */
 static bool is_placeholder(Str word)
@@ -210,12 +209,12 @@ AstCall *make_trim(Parser *p, Span span, Span name_span, const char *name, const
     return make_call(p, span, name_span, name, args);
 }
 
-
 AstAssignment *make_assignment(Parser *p, Span span, const AstName *column, Span value_place,
                                const Ast *value)
 {
     bool is_bare = value->span.start == value_place.start;
-    bool is_tight_test = value->kind == AST_IS && p->version & BEHAVIOUR_IS_BINDS_TIGHTLY; if (is_bare && ast_level(value) < LEVEL_SUM && !is_tight_test) {
+    bool is_tight_test = value->kind == AST_IS && p->version & BEHAVIOUR_IS_BINDS_TIGHTLY;
+    if (is_bare && ast_level(value) < LEVEL_SUM && !is_tight_test) {
         parser_refuse(p, value_place, "an assigned value of this kind must be in parentheses",
                       "separate assignments with commas; only arithmetic may stand bare");
         return NULL;

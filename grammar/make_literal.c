@@ -2,7 +2,6 @@
 #include "ast/base/scanner.h"
 #include "grammar/actions.h"
 
-
 Str unquote_name(Parser *p, Span span)
 {
     return str_copy(p->cx->arena, ast_unquote(p->cx->arena, parser_text(p, span)));
@@ -48,7 +47,6 @@ AstLiteral *make_suffixed_number(Parser *p, Span span)
     }
     return AST_NEW(p->cx, AstLiteral, span, .type = type, .text = str_copy(p->cx->arena, text));
 }
-
 
 static bool is_octal(char c)
 {

@@ -96,4 +96,3 @@ const Ast *parse_expression(Ctx *cx, Span span, ParseOptions options)
 {
     return parse(cx, span, TOKEN_START_EXPRESSION, options);
 }
-

@@ -22,4 +22,3 @@ const Ast *parse_statement(Ctx *cx, Span span, ParseOptions options);
 /* A view's body. */
 const AstQuery *parse_query(Ctx *cx, Span span, ParseOptions options);
 const Ast *parse_expression(Ctx *cx, Span span, ParseOptions options);
-

@@ -161,6 +161,7 @@ const Ast *script_parse(Ctx *cx, Span statement, const ScriptOptions *options)
     if (options->lookup && !substitute_variables(cx, &statement, options))
         return NULL;
     /* A variable may turn SET into the statement SET ROLE. */
-if (is_command && starts_with_command(span_text(&cx->sources, statement))) return parse_command(cx, statement);
+    if (is_command && starts_with_command(span_text(&cx->sources, statement)))
+        return parse_command(cx, statement);
     return parse_statement(cx, statement, options->parse);
 }

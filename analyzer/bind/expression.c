@@ -159,8 +159,8 @@ static const Expr *bind_comparisons(Block *block, FunctionId id, Exprs args, Spa
     for (uint32_t i = 1; i < args.count; i++) {
         FunctionId test = id == FN_IN ? FN_EQ : i == 1 ? FN_GE : FN_LE;
         Exprs pair = EXPRS(args.items[0], args.items[i]);
-const Expr *part = expr_call(cx, test, pair, span);
-vec_push(cx->arena, &parts, part ? part : bind_operator(block, test, pair, span));
+        const Expr *part = expr_call(cx, test, pair, span);
+        vec_push(cx->arena, &parts, part ? part : bind_operator(block, test, pair, span));
     }
     if (id == FN_IN)
         return expr_call(cx, FN_OR, parts, span);

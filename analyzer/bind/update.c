@@ -86,10 +86,13 @@ static int32_t find_target_column(Target *target, const AstName *name, bool is_u
     Binder *binder = target->block.binder;
     const Table *table = target->table;
     int32_t position = table_find_column(table, name->name);
-    if (position < 0 && !table->open && !table->undefined) hint_table_column(binder->cx,
-                        bind_error(binder,
-                                   is_update ? DIAG_UPDATE_OF_UNKNOWN_COLUMN : DIAG_INVALID_QUERY,
-                                   name->span, "`%s` has no column `%s`", table->full_name.text, name->name.text), table, name->name);
+    if (position < 0 && !table->open && !table->undefined)
+        hint_table_column(binder->cx,
+                          bind_error(binder,
+                                     is_update ? DIAG_UPDATE_OF_UNKNOWN_COLUMN : DIAG_INVALID_QUERY,
+                                     name->span, "`%s` has no column `%s`", table->full_name.text,
+                                     name->name.text),
+                          table, name->name);
     if (!is_update || table->storage_handler.data)
         return position;
     if (position >= (int32_t)table->columns.count)

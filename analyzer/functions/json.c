@@ -1,8 +1,8 @@
 /* get_json_object, json_tuple and json_read. */
 #include "analyzer/functions/family.h"
 #include "analyzer/functions/json_tree.h"
-#include "ast/base/scanner.h"
 #include "analyzer/types/value_set.h"
+#include "ast/base/scanner.h"
 
 static Value node_text(const CallSite *site, const JsonNode *node)
 {

@@ -2,13 +2,11 @@
 #include "analyzer/functions/json_tree.h"
 
 #include "analyzer/types/number_text.h"
-#include "ast/base/scanner.h"
 #include "analyzer/types/value_text.h"
 #include "ast/base/limits.h"
 #include "ast/base/map.h"
+#include "ast/base/scanner.h"
 #include "ast/base/utf8.h"
-
-
 
 /* After the backslash. Half of a surrogate pair becomes a question mark, as in Java. */
 static bool read_escape(Scanner *s, Buf *out)
@@ -23,7 +21,8 @@ static bool read_escape(Scanner *s, Buf *out)
         s->at++;
         return true;
     }
-    if (!scan_utf16_escape(s, &unit)) return false;
+    if (!scan_utf16_escape(s, &unit))
+        return false;
     utf8_append(out, is_surrogate(unit) ? '?' : unit);
     return true;
 }

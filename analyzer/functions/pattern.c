@@ -1,8 +1,8 @@
 /* Functions that take a regular expression. */
 #include "analyzer/functions/family.h"
 #include "analyzer/functions/regex.h"
-#include "ast/base/scanner.h"
 #include "analyzer/types/value_set.h"
+#include "ast/base/scanner.h"
 #include "ast/base/utf8.h"
 
 #define BAD_PATTERN "`%.*s` is not a valid regular expression: %s"

@@ -75,10 +75,10 @@ static void translate_property(Buf *out, Scanner *s, bool negated)
                STR_ARG(str_slice(name, prefix, name.length)));
 }
 
-
 static const char *translate_code_point(Buf *out, Scanner *s, bool in_class)
 {
-    uint32_t code; if (!scan_utf16_escape(s, &code))
+    uint32_t code;
+    if (!scan_utf16_escape(s, &code))
         return "\\u needs four hexadecimal digits";
     /* No text holds half of a surrogate pair: as the end of a range, it stands for its neighbour.
      */

@@ -21,8 +21,6 @@ static uint32_t end_word(ColSet set)
     return set.first_word + set.word_count;
 }
 
-
-
 static void cover(Arena *arena, ColSetBuilder *builder, uint32_t first, uint32_t end)
 {
     uint32_t old_first = builder->first_word, old_count = builder->word_count;
@@ -105,8 +103,7 @@ static ColSet masked(Arena *arena, ColSet a, ColSet b, uint64_t flip, uint32_t f
 
 ColSet colset_intersect(Arena *arena, ColSet a, ColSet b)
 {
-    return masked(arena, a, b, 0, MAX(a.first_word, b.first_word),
-                  MIN(end_word(a), end_word(b)));
+    return masked(arena, a, b, 0, MAX(a.first_word, b.first_word), MIN(end_word(a), end_word(b)));
 }
 
 ColSet colset_minus(Arena *arena, ColSet a, ColSet b)
@@ -134,7 +131,6 @@ bool colset_overlaps(ColSet a, ColSet b)
             return true;
     return false;
 }
-
 
 ColumnId colset_next(ColSet set, ColumnId after)
 {

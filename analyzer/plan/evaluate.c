@@ -9,8 +9,8 @@ static bool is_foldable(const Expr *expr)
         if (expr->args[i]->kind != EXPR_CONSTANT)
             return false;
     const Function *function = expr->call->function;
-    return function->kind == FUNCTION_SCALAR && !expr->call->pairwise && !(function->flags & FUNCTION_NOT_RUNNABLE) &&
-           !type_has_unknown(expr->type);
+    return function->kind == FUNCTION_SCALAR && !expr->call->pairwise &&
+           !(function->flags & FUNCTION_NOT_RUNNABLE) && !type_has_unknown(expr->type);
 }
 
 const Expr *expr_fold(Ctx *cx, const Expr *expr, const char **error)

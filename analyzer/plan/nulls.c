@@ -78,7 +78,6 @@ static bool rejects(const Nulls *nulls, const Expr *predicate)
     return is_null(nulls, predicate);
 }
 
-
 bool expr_rejects_nulls(Ctx *cx, const Expr *predicate, ColSet columns)
 {
     return rejects(&(Nulls){cx, columns, true}, predicate);

@@ -1,8 +1,8 @@
 /* The proleptic Gregorian calendar, and dates, timestamps and intervals as text. */
 #pragma once
 
-#include "ast/base/scanner.h"
 #include "analyzer/types/value.h"
+#include "ast/base/scanner.h"
 #include "ast/base/version.h"
 
 #define NANOS_PER_MILLI INT64_C(1000000)

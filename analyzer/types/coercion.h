@@ -18,7 +18,7 @@ const Type *type_common(Ctx *cx, const Type *a, const Type *b);
 /* For =, <, IN, BETWEEN and join keys. */
 const Type *type_common_for_comparison(Ctx *cx, const Type *a, const Type *b);
 /* For the columns of UNION, INTERSECT and EXCEPT. */
-const Type *type_common_for_union( const Type *a, const Type *b);
+const Type *type_common_for_union(const Type *a, const Type *b);
 
 /* The decimal that Hive takes a type for in decimal arithmetic: decimal(10,0) for int. */
 const Type *type_as_decimal(const Type *type);

@@ -37,7 +37,6 @@ static bool read_plain(Str text, Literal *literal)
            (!has_exponent && read_decimal(text, literal)) || read_double(text, literal);
 }
 
-
 bool literal_number(Ctx *cx, TypeKind kind, Str text, Span span, Literal *literal)
 {
     bool valid = true;

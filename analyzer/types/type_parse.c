@@ -1,10 +1,9 @@
 /* Reads a type from its name, as the metastore keeps it. */
-#include "ast/base/scanner.h"
 #include "analyzer/types/type.h"
 #include "ast/base/limits.h"
+#include "ast/base/scanner.h"
 
 static const Type *read_type(Arena *arena, Scanner *s, int depth);
-
 
 static Str take_until(Scanner *s, const char *stops)
 {
@@ -69,7 +68,8 @@ static const Type *read_parameters(Arena *arena, Scanner *s, TypeKind kind)
     if (!scan_symbol(s, '('))
         return kind == TYPE_DECIMAL ? type_decimal(10, 0) : NULL;
     if (!take_number(s, &size) ||
-        (kind == TYPE_DECIMAL && scan_symbol(s, ',') && !take_number(s, &scale)) || !scan_symbol(s, ')'))
+        (kind == TYPE_DECIMAL && scan_symbol(s, ',') && !take_number(s, &scale)) ||
+        !scan_symbol(s, ')'))
         return NULL;
     if (kind == TYPE_DECIMAL)
         return type_decimal((int)size, (int)scale);
@@ -108,7 +108,8 @@ static const Type *read_type(Arena *arena, Scanner *s, int depth)
     if (kind == TYPE_DECIMAL || kind == TYPE_CHAR || kind == TYPE_VARCHAR)
         return read_parameters(arena, s, kind);
     /* The metastore may add the zone of the session that made the column. */
-    if (kind == TYPE_TIMESTAMP_LOCAL && scan_symbol(s, '(') && (take_until(s, ")"), !scan_symbol(s, ')')))
+    if (kind == TYPE_TIMESTAMP_LOCAL && scan_symbol(s, '(') &&
+        (take_until(s, ")"), !scan_symbol(s, ')')))
         return NULL;
     return &primitive_types[kind];
 }

@@ -35,7 +35,6 @@ Str span_text(const Sources *sources, Span span)
     return str_slice(source_get(sources, span.source)->text, span.start, span.end);
 }
 
-
 static const SourcePiece *piece_at(const Source *source, uint32_t offset)
 {
     const SourcePiece *pieces = source->pieces.items;

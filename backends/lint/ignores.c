@@ -6,8 +6,8 @@
  * In a host file the comment may be the host's, after #. */
 #include <stdlib.h>
 
-#include "backends/lint/parts.h"
 #include "ast/base/bisect.h"
+#include "backends/lint/parts.h"
 
 #define MARK "hqlc:"
 

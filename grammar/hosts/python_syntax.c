@@ -68,7 +68,6 @@ PythonTokens python_tokens(Ctx *cx, Str text)
     return tokens;
 }
 
-
 /* Returns where the escape ends. One that Python does not know keeps its backslash. */
 static size_t append_escape(Ctx *cx, Derived *out, Str text, size_t at)
 {
@@ -84,7 +83,9 @@ static size_t append_escape(Ctx *cx, Derived *out, Str text, size_t at)
     uint32_t character;
     int width = next == 'x' ? 2 : next == 'u' ? 4 : next == 'U' ? 8 : 0;
     Scanner s = scanner_on(str_slice(text, at + 1 + (width > 0), text.length));
-    if (!(width ? scan_code(&s, 16, width, width, &character) : scan_code(&s, 8, 1, 3, &character)) || character > 0x10FFFF) {
+    if (!(width ? scan_code(&s, 16, width, width, &character)
+                : scan_code(&s, 8, 1, 3, &character)) ||
+        character > 0x10FFFF) {
         derived_copy(out, at, at + 1);
         return at + 1;
     }
@@ -124,7 +125,7 @@ void python_append_string(Ctx *cx, Derived *out, const PythonToken *string, bool
             at = append_field(cx, out, text, at, string->is_formatted ? constants : NULL);
         } else if (c == '%' && next == '%') {
             /* As a pattern, or as modulo under the % operator, one is as good. */
-derived_copy(out, at, at + 1);
+            derived_copy(out, at, at + 1);
             at += 2;
         } else if (c == '%' && (next == 's' || next == 'd') &&
                    !(at > 0 && text.data[at - 1] == '{')) {
