@@ -20,25 +20,26 @@ static const char *const HOLES['z' + 1] = {
     ['k'] = "||EXTERNAL|TEMPORARY|TRANSACTIONAL",
     ['f'] = "TEXTFILE|ORC|PARQUET|AVRO|RCFILE|SEQUENCEFILE|JSONFILE",
     ['p'] = "|PARTITIONED BY (p STRING)|PARTITIONED BY (p INT, q STRING)",
-    ['l'] = "||CLUSTERED BY ($c) INTO 2 BUCKETS|CLUSTERED BY ($c) SORTED BY ($c) INTO 3 BUCKETS|"
-            "SKEWED BY ($c) ON (1) STORED AS DIRECTORIES",
+    ['l'] = ("||CLUSTERED BY ($c) INTO 2 BUCKETS|CLUSTERED BY ($c) SORTED BY ($c) INTO 3 BUCKETS|"
+             "SKEWED BY ($c) ON (1) STORED AS DIRECTORIES"),
     ['s'] = "|PARTITION (p=$v)|PARTITION (p=$v, q=$v)|PARTITION (p)|PARTITION (p=$v, q)",
     ['v'] = "1|'2'|'x/y'|NULL",
     ['a'] = "|CASCADE",
     ['o'] = "INTO|OVERWRITE",
     ['m'] = "||FIRST|AFTER $c",
-    ['n'] = "PRIMARY KEY ($c) DISABLE RELY|UNIQUE ($c) DISABLE|CHECK ($c > 0)|"
-            "FOREIGN KEY ($c) REFERENCES $t ($c) DISABLE RELY",
-    ['q'] = "SELECT * FROM $t|SELECT $c, count(*) n FROM $t GROUP BY $c|"
-            "SELECT x.* FROM $t x LEFT JOIN $t y ON x.$c = y.$c WHERE x.$c >= $v|"
-            "SELECT $c FROM $t TABLESAMPLE (BUCKET 1 OUT OF 2)",
-    ['x'] = "ADD COLUMNS ($c $y) $a|CHANGE $c $c $y $m $a|REPLACE COLUMNS ($w $c $y, $c $y) $a|"
-            "DROP COLUMN $c $a|SET FILEFORMAT $f|SET LOCATION '/elsewhere'|CONCATENATE|"
-            "UPDATE STATISTICS FOR COLUMN $c SET ('numNulls'='1')|RENAME TO $s|COMPACT 'major'|"
-            "SET SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'",
-    ['z'] = "$l|NOT CLUSTERED|NOT SKEWED|ADD CONSTRAINT k $n|DROP CONSTRAINT k|RENAME TO $t|ADD $s|"
-            "DROP $s|DROP PARTITION (p < $v)|PARTITION COLUMN (p $y)|EXCHANGE $s WITH TABLE $t|"
-            "SET TBLPROPERTIES ('EXTERNAL'='TRUE')|SET TBLPROPERTIES ('transactional'='true')",
+    ['n'] = ("PRIMARY KEY ($c) DISABLE RELY|UNIQUE ($c) DISABLE|CHECK ($c > 0)|"
+             "FOREIGN KEY ($c) REFERENCES $t ($c) DISABLE RELY"),
+    ['q'] = ("SELECT * FROM $t|SELECT $c, count(*) n FROM $t GROUP BY $c|"
+             "SELECT x.* FROM $t x LEFT JOIN $t y ON x.$c = y.$c WHERE x.$c >= $v|"
+             "SELECT $c FROM $t TABLESAMPLE (BUCKET 1 OUT OF 2)"),
+    ['x'] = ("ADD COLUMNS ($c $y) $a|CHANGE $c $c $y $m $a|REPLACE COLUMNS ($w $c $y, $c $y) $a|"
+             "DROP COLUMN $c $a|SET FILEFORMAT $f|SET LOCATION '/elsewhere'|CONCATENATE|"
+             "UPDATE STATISTICS FOR COLUMN $c SET ('numNulls'='1')|RENAME TO $s|COMPACT 'major'|"
+             "SET SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'"),
+    ['z'] =
+        ("$l|NOT CLUSTERED|NOT SKEWED|ADD CONSTRAINT k $n|DROP CONSTRAINT k|RENAME TO $t|ADD $s|"
+         "DROP $s|DROP PARTITION (p < $v)|PARTITION COLUMN (p $y)|EXCHANGE $s WITH TABLE $t|"
+         "SET TBLPROPERTIES ('EXTERNAL'='TRUE')|SET TBLPROPERTIES ('transactional'='true')"),
     ['h'] =
         "CREATE $k TABLE $t ($w a $y, b $y) $p $l STORED AS $f|CREATE TABLE $t LIKE $t|"
         "CREATE TABLE $t STORED AS $f AS $q|CREATE OR REPLACE VIEW $t AS $q|"
