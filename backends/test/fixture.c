@@ -2,6 +2,7 @@
  * bars they also keep the word NULL a word. */
 #include "backends/test/fixture.h"
 
+#include <ctype.h>
 #include <errno.h>
 
 #include "ast/base/file.h"
@@ -137,12 +138,20 @@ void fixture_add_line(Arena *arena, Fixture *fixture, Str line, uint32_t number,
         take_row(&(Cutter){arena, line, '|', number, false}, fixture, problems);
 }
 
+/* Excel's own way to name the separator. */
+static bool names_separator(Str text)
+{
+    size_t at = strlen("sep=");
+    unsigned char c = text.length > at ? (unsigned char)text.data[at] : 0;
+    return str_starts_with_nocase(text, STR("sep=")) &&
+           (isblank(c) || (ispunct(c) && c != '"' && c != '\\'));
+}
+
 void fixture_read(Arena *arena, Fixture *fixture, Str text, Buf *problems)
 {
     Cutter cutter = {arena, text, .line = 1};
     str_take_prefix(&cutter.rest, STR("\xEF\xBB\xBF"));
-    /* Excel's own way to name the separator. */
-    if (str_starts_with_nocase(cutter.rest, STR("sep=")) && cutter.rest.length > strlen("sep=")) {
+    if (names_separator(cutter.rest)) {
         advance(&cutter, strlen("sep="));
         cutter.separator = cutter.rest.data[0];
     } else {
@@ -165,7 +174,8 @@ void fixture_read(Arena *arena, Fixture *fixture, Str text, Buf *problems)
         take_row(&cutter, fixture, problems);
 }
 
-/* `hides_separators` is for a cell from which a reader could take the wrong one. */
+/* No separator means between bars. `hides_separators` is for a cell from which a reader could take
+ * the wrong one, or a mark of the whole file. */
 static Str as_written(Arena *arena, Str cell, char separator, bool hides_separators)
 {
     if (!cell.data)
@@ -173,11 +183,12 @@ static Str as_written(Arena *arena, Str cell, char separator, bool hides_separat
     bool is_plain = str_trim(cell).length == cell.length && !str_starts_with(cell, STR("\"")) &&
                     !str_equal(cell, STR("NULL")) && !str_equal(cell, STR("\\N"));
     for (size_t i = 0; i < cell.length; i++)
-        is_plain &= separator == '|'
-                        ? cell.data[i] != '|'
-                        : !strchr((char[]){separator, '"', '\n', '\r', 0}, cell.data[i]);
+        is_plain &= !separator ? cell.data[i] != '|'
+                               : !strchr((char[]){separator, '"', '\n', '\r', 0}, cell.data[i]);
     for (size_t i = 0; hides_separators && i < cell.length; i++)
         is_plain &= !strchr(SEPARATORS, cell.data[i]);
+    is_plain &= !hides_separators || (!str_starts_with(cell, STR("\xEF\xBB\xBF")) &&
+                                      !str_starts_with_nocase(cell, STR("sep=")));
     if (is_plain)
         return cell;
     Buf out = buf_new(arena);
@@ -196,8 +207,7 @@ void fixture_print(Buf *out, const Fixture *fixture, Str indent, const char *mar
     for (size_t i = 0; i < count; i++) {
         const StrVec *row =
             i < width ? &fixture->header : &fixture->rows.items[i / width - 1].cells;
-        cells[i] = as_written(out->arena, row->items[i % width],
-                              fixture->separator ? fixture->separator : '|',
+        cells[i] = as_written(out->arena, row->items[i % width], fixture->separator,
                               fixture->separator && (i == 0 || width == 1));
         if (marks) {
             Buf safe = buf_new(out->arena);
@@ -207,6 +217,8 @@ void fixture_print(Buf *out, const Fixture *fixture, Str indent, const char *mar
         if (display_width(cells[i]) > widths[i % width])
             widths[i % width] = display_width(cells[i]);
     }
+    if (fixture->separator && !marks && !strchr(SEPARATORS, fixture->separator))
+        buf_format(out, "sep=%c%.*s", fixture->separator, STR_ARG(line_end));
     for (size_t i = 0; i < count; i++) {
         if (i % width == 0)
             buf_str(out, indent);
