@@ -158,17 +158,6 @@ static bool disable_rule(Cli *cli, const Option *option, const char *name)
                       buf_view(&names).data);
 }
 
-static void ignore_columns(void *data, Session *session, ResultColumns columns)
-{
-    (void)data, (void)session, (void)columns;
-}
-
-static bool ignore_row(void *data, Session *session, const Str *cells)
-{
-    (void)data, (void)session, (void)cells;
-    return true;
-}
-
 static void check_options(Cli *cli, const Explain *explain)
 {
     const Runner *runner = &explain->runner;
@@ -196,7 +185,7 @@ static int explain_inputs(Cli *cli, Explain *explain)
         runner->flags.driver.write = write_json;
     if (is_picture)
         runner->flags.driver.jobs = 1;
-    runner->executor.results = (ResultListener){ignore_columns, ignore_row, NULL};
+    runner->executor.results = RESULTS_IGNORED;
     int status = runner->executor.analyzes ? runner_run(cli, runner) : script_run(&runner->flags);
     if (format == FORMAT_JSON)
         json_array_end(explain->json_begun);

@@ -25,18 +25,6 @@ static bool set_port(Cli *cli, const Option *option, const char *text)
     return true;
 }
 
-/* The scripts that run at start-up print only their diagnostics. */
-static void ignore_columns(void *data, Session *session, ResultColumns columns)
-{
-    (void)data, (void)session, (void)columns;
-}
-
-static bool ignore_row(void *data, Session *session, const Str *cells)
-{
-    (void)data, (void)session, (void)cells;
-    return true;
-}
-
 static void end_statement(void *data, Session *session, const Outcome *outcome)
 {
     (void)outcome;
@@ -103,7 +91,8 @@ int command_serve(Cli *cli)
     Driver *driver = &runner->flags.driver;
     VEC_FOREACH (input, runner->flags.inputs)
         vec_push(cli->arena, &driver->setup.init_files, *input);
-    runner->executor.results = (ResultListener){ignore_columns, ignore_row, NULL};
+    /* The scripts that run at start-up print only their diagnostics. */
+    runner->executor.results = RESULTS_IGNORED;
     runner->serve = serve_clients;
     driver->config = (SessionConfig){.stop_at_error = true, .listen = end_statement};
     return runner_run(cli, runner);

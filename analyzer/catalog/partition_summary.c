@@ -164,10 +164,7 @@ void table_drop_partition(Arena *arena, Table *table, const Partition *partition
 
 static bool misses(const Extent *extent, const Type *type, const ValueRange *range)
 {
-    if (extent->is_unbounded || extent->range.low.is_null)
-        return false;
-    return (!range->low.is_null && value_compare(type, extent->range.high, range->low) < 0) ||
-           (!range->high.is_null && value_compare(type, extent->range.low, range->high) > 0);
+    return !extent->is_unbounded && value_ranges_are_apart(type, extent->range, *range);
 }
 
 static bool zone_misses(const Summary *summary, int level, uint32_t place, const ValueRange *ranges)

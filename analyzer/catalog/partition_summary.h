@@ -8,11 +8,6 @@
 #include "analyzer/catalog/table.h"
 #include "analyzer/types/value.h"
 
-/* Both ends belong to it. An end that is NULL is open. */
-typedef struct ValueRange {
-    Value low, high;
-} ValueRange;
-
 /* NULL if the text is no value of the type, or the type is unknown. */
 Value partition_value_parse(const Type *type, Str text);
 

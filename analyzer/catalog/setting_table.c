@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "ast/base/bisect.h"
+
 /* A column that holds one value for all versions, or one for each. */
 #define EACH(hive_2, hive_3, hive_4) hive_2, {hive_3, hive_4}, true
 #define BY_VERSION(Value)                                                                          \
@@ -57,17 +59,9 @@ SettingFacts setting_facts(SettingId id, HiveVersions version)
 
 SettingId setting_find(Str name)
 {
-    size_t low = 0, high = SETTING_COUNT;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        int order = str_compare(name, str_from(SETTINGS[middle].name));
-        if (order == 0)
-            return (SettingId)middle;
-        if (order < 0)
-            high = middle;
-        else
-            low = middle + 1;
-    }
+    size_t at = BISECT(id, 0, SETTING_COUNT, str_compare(str_from(SETTINGS[id].name), name) < 0);
+    if (at < SETTING_COUNT && str_equal(name, str_from(SETTINGS[at].name)))
+        return (SettingId)at;
     for (size_t i = 0; i < COUNT_OF(ALIASES); i++)
         if (str_equal(name, str_from(ALIASES[i].name)))
             return ALIASES[i].id;

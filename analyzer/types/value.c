@@ -96,3 +96,9 @@ Value value_copy(Arena *arena, const Type *type, Value value)
         items[i] = value_copy(arena, value_item_type(type, value.list, i), value.list.items[i]);
     return value_list(items, value.list.count);
 }
+
+bool value_ranges_are_apart(const Type *type, ValueRange a, ValueRange b)
+{
+    return (!a.high.is_null && !b.low.is_null && value_compare(type, a.high, b.low) < 0) ||
+           (!a.low.is_null && !b.high.is_null && value_compare(type, a.low, b.high) > 0);
+}

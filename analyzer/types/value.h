@@ -100,3 +100,11 @@ int32_t value_murmur_hash(const Type *type, Value value);
 
 /* A deep copy. */
 Value value_copy(Arena *arena, const Type *type, Value value);
+
+/* Both ends belong to it. An end that is NULL is open. */
+typedef struct ValueRange {
+    Value low, high;
+} ValueRange;
+
+/* Whether their ends show that they have no value in common. */
+bool value_ranges_are_apart(const Type *type, ValueRange a, ValueRange b);

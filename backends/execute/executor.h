@@ -23,6 +23,8 @@ typedef struct ResultListener {
     void *data;
 } ResultListener;
 
+extern const ResultListener RESULTS_IGNORED;
+
 typedef struct Executor {
     ResultListener results;
     unsigned threads;            /* 0: one for each core */

@@ -70,3 +70,16 @@ Str work_uri(Work *work, Str location)
     return str_format(work->cx->arena, "file:%s",
                       warehouse_cluster_path(work->warehouse, work->cx->arena, location));
 }
+
+static void ignore_columns(void *data, Session *session, ResultColumns columns)
+{
+    (void)data, (void)session, (void)columns;
+}
+
+static bool ignore_row(void *data, Session *session, const Str *cells)
+{
+    (void)data, (void)session, (void)cells;
+    return true;
+}
+
+const ResultListener RESULTS_IGNORED = {ignore_columns, ignore_row, NULL};

@@ -28,8 +28,8 @@ bool range_is_missed(const FileRead *read, const ScanRange *range, const Type *s
                     stored->kind == TYPE_DATE || stored->kind == TYPE_STRING;
     if (!is_exact || !type_equal(stored, wanted_column(read, range->column)->type))
         return false;
-    return (!high.is_null && !range->low.is_null && value_compare(stored, high, range->low) < 0) ||
-           (!low.is_null && !range->high.is_null && value_compare(stored, low, range->high) > 0);
+    return value_ranges_are_apart(stored, (ValueRange){low, high},
+                                  (ValueRange){range->low, range->high});
 }
 
 /* A value is one or two words. A mask clears the NULLs, as a branch would be mispredicted. */

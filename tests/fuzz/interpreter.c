@@ -12,17 +12,6 @@
 static Executor executor = {.threads = 1, .memory_limit = 32 << 20};
 static Session tables;
 
-static void ignore_columns(void *data, Session *session, ResultColumns columns)
-{
-    (void)data, (void)session, (void)columns;
-}
-
-static bool ignore_row(void *data, Session *session, const Str *cells)
-{
-    (void)data, (void)session, (void)cells;
-    return true;
-}
-
 /* Nothing may change the tables that all inputs share. */
 static bool execute(void *data, Session *session, Outcome *outcome)
 {
@@ -52,7 +41,7 @@ static void drop_tables(void)
 
 static void make_tables(void)
 {
-    executor.results = (ResultListener){ignore_columns, ignore_row, NULL};
+    executor.results = RESULTS_IGNORED;
     if (!session_open(&tables, HIVE_DEFAULT, NULL, &CONFIG) ||
         warehouse_open(&executor.warehouse, &tables.cx, (WarehouseOptions){0}) ||
         atexit(drop_tables) || session_run_text(&tables, "schema", STR(FUZZ_SCHEMA ROWS)) ||
